@@ -1,0 +1,33 @@
+"""The choices that shape a conversation."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+
+from ..world.limits import PLANNING_SECONDS
+
+DEFAULT_SCENE = "thesis_real"
+
+
+def default_memory() -> Path:
+    return platformdirs.user_data_path("whybot", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field is the command-line option of the same name."""
+
+    scene: str = DEFAULT_SCENE
+    arm: str = "sim"
+    perception: str = "truth"
+    camera: str | None = None
+    rules: tuple[Path, ...] = ()
+    without_learned: bool = False
+    memory: Path | None = field(default_factory=default_memory)
+    planning_seconds: float = PLANNING_SECONDS
+    recognizer: str = "whisper"
+    speaker: str = "system"
+    gui: bool = False
+    record: Path | None = None
+    watchable: bool = False  # the arm moves at a real arm's pace, as in the UI
