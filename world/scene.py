@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from .actions import Action
+from .colors import PALETTE, UNPAINTED, Rgb
 
 Point = tuple[float, float, float]
 
@@ -62,6 +63,7 @@ class Thing:
     size: str
     surface: str  # of its top: flat or irregular
     extent: Point
+    rgb: Rgb = UNPAINTED
     mesh: Path | None = None
     properties: frozenset[str] = frozenset()  # taught, such as "fragile"
     nickname: str | None = None  # a taught proper name
@@ -173,6 +175,7 @@ def make_thing(
     name: str | None = None,
     surface: str | None = None,
     mesh: Path | None = None,
+    rgb: Rgb | None = None,
 ) -> Thing:
     """A catalogue entry with the usual defaults for its name, surface and extent."""
     noun = {"cube": "block", "mesh": "object"}.get(shape, shape)
@@ -185,5 +188,6 @@ def make_thing(
         size=size,
         surface=surface or ("flat" if shape in FLAT_SHAPES else "irregular"),
         extent=(x, y, z),
+        rgb=rgb or PALETTE.get(color or "", UNPAINTED),
         mesh=mesh,
     )
