@@ -19,7 +19,7 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Verbatim:
-    """Part of a rule that has no structure here, such as arithmetic or an aggregate."""
+    """Part of a rule kept as clingo text. Subclasses add the structure of some such parts."""
 
     text: str
 
@@ -95,6 +95,93 @@ class Comparison:
 
 
 Premise: TypeAlias = Term | Not | Comparison | Verbatim
+
+
+@dataclass(frozen=True, slots=True)
+class Operation(Verbatim):
+    """Arithmetic or an interval. The operator is clingo's; "|" is the absolute value."""
+
+    operator: str
+    operands: tuple[Argument, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    """What an aggregate ranges over: these terms, wherever the conditions hold."""
+
+    terms: tuple[Argument, ...]
+    conditions: tuple[Premise, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Aggregate(Verbatim):
+    """Each guard is (operator, bound), read with the aggregate's value on its left.
+
+    In a head, the function is "choice" or "either", and each element's term is a literal.
+    """
+
+    function: str  # count, sum, sum+, min or max
+    elements: tuple[Element, ...]
+    guards: tuple[tuple[str, Argument], ...] = ()
+    denied: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ForAll(Verbatim):
+    """A conditional literal: `claim` holds wherever the conditions do."""
+
+    claim: Premise
+    conditions: tuple[Premise, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class NotNot(Verbatim):
+    literal: Term
+
+
+def parts(item: Argument | Premise | None) -> Iterator[Argument | Premise]:
+    """An item and everything inside it, outermost first."""
+    if item is None:
+        return
+    yield item
+    inside: tuple[Argument | Premise, ...] = ()
+    match item:
+        case Term(args=inside) | Operation(operands=inside):
+            pass
+        case Not(literal) | NotNot(literal=literal):
+            inside = (literal,)
+        case Comparison(left, _, right):
+            inside = (left, right)
+        case ForAll(claim=claim, conditions=conditions):
+            inside = (claim, *conditions)
+        case Aggregate(elements=elements, guards=guards):
+            inside = tuple(part for each in elements for part in (*each.terms, *each.conditions))
+            inside += tuple(bound for _, bound in guards)
+    for part in inside:
+        yield from parts(part)
+
+
+def literals_of(part: Premise | None) -> Iterator[Term]:
+    """Every literal that a premise or a head mentions, whatever its default negation."""
+    match part:
+        case Term():
+            yield part
+        case Not(literal) | NotNot(literal=literal):
+            yield literal
+        case ForAll(claim=claim, conditions=conditions):
+            for inner in (claim, *conditions):
+                yield from literals_of(inner)
+        case Aggregate(elements=elements):
+            for element in elements:
+                for inner in element.conditions:
+                    yield from literals_of(inner)
+
+
+def conclusions_of(head: Term | Verbatim | None) -> tuple[Term, ...]:
+    """The literals that a head may make true."""
+    if isinstance(head, Aggregate):
+        return tuple(t for each in head.elements for t in each.terms if isinstance(t, Term))
+    return (head,) if isinstance(head, Term) else ()
 
 
 class Origin(StrEnum):
