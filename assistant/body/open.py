@@ -1,0 +1,35 @@
+"""The body and the scene that the settings name."""
+
+from pathlib import Path
+
+from ...sim.scene_file import bundled_scenes, load_scene
+from ...world.devices import Body
+from ...world.errors import BadInput
+from ..memory import Memory
+from ..settings import Settings
+from .imagined import ImaginedBody
+
+_CLOUD_SUFFIXES = (".pcd", ".ply")
+
+
+def open_body(settings: Settings, memory: Memory) -> Body:
+    imagined = settings.arm.lower() == "none"
+    if _is_capture(settings.scene):
+        if not imagined:
+            raise BadInput(f"{settings.scene} is a capture, which no arm can touch: add --arm none")
+        from .sight import scene_from_capture
+
+        return ImaginedBody(*scene_from_capture(Path(settings.scene), memory))
+    scene = load_scene(settings.scene)
+    if imagined:
+        return ImaginedBody(scene)
+    from .physical import open_physical
+
+    return open_physical(settings, scene, memory)
+
+
+def _is_capture(scene: str) -> bool:
+    path = Path(scene)
+    return scene not in bundled_scenes() and (
+        path.is_dir() or path.suffix.lower() in _CLOUD_SUFFIXES
+    )

@@ -1,0 +1,51 @@
+"""Which template says an action, a condition or a goal."""
+
+from ..world.actions import Action
+from ..world.answers import Message, Ref, message
+from ..world.goals import AtSpot, Beside, Condition, Goal, InRegion, Is, Region, Rests
+from ..world.scene import HAND
+
+_MOST_CONDITIONS_LISTED = 6
+
+
+def action_message(action: Action, form: str) -> Message:
+    return condition_message(Rests(action.thing, action.support or HAND), form)
+
+
+def condition_message(condition: Condition, form: str) -> Message:
+    thing = Ref(condition.thing)
+    match condition:
+        case Rests(support=support) if support == HAND:
+            return message(f"doing.pickup.{form}", thing=thing)
+        case Is(state=state):
+            return message(f"doing.{state}.{form}", thing=thing)
+        case Rests(support=support):
+            place = message("place.on", reference=Ref(support))
+        case Beside(relation=relation, reference=reference):
+            place = message(f"place.{relation}", reference=Ref(reference))
+        case InRegion(region=region):
+            place = _region_message(region)
+        case AtSpot():
+            place = message("place.spot")
+    return message(f"doing.put.{form}", thing=thing, place=place)
+
+
+def goal_message(goal: Goal, form: str) -> Message:
+    if len(goal.conditions) > _MOST_CONDITIONS_LISTED:
+        count = len({condition.thing for condition in goal.conditions})
+        parts = message(f"doing.arrange.{form}", count=count)
+    else:
+        parts = message(
+            "doing.all", parts=tuple(condition_message(c, form) for c in goal.conditions)
+        )
+    if not goal.untouched or form == "state":
+        return parts
+    return message("doing.without", goal=parts, things=tuple(map(Ref, sorted(goal.untouched))))
+
+
+def _region_message(region: Region) -> Message:
+    sides = " ".join(filter(None, (region.along, region.across)))
+    if region.kind == "centre" or not sides:
+        return message(f"place.any_{region.kind}")
+    exact = region.kind == "edge" or (region.along and region.across)
+    return message(f"place.{region.kind}" if exact else "place.side_corner", sides=sides)
