@@ -1,0 +1,102 @@
+"""Replaying a script and judging what happened."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ...world.errors import BadFile, WhybotError
+from ..dialogue.manager import Dialogue
+from ..events import Acting, Event, Turn
+from ..memory import Memory
+from .checks import Outcome, StatusIs
+from .paths import file_from, scene_from, write_text
+from .reading import Expectation, Script, Step, read_script
+from .report import Failure, Result
+from .updating import update_text
+
+
+def run_script(path: Path, update: bool = False) -> Result:
+    started = time.perf_counter()
+    try:
+        result = _run(read_script(path), update)
+    except WhybotError as error:
+        result = Result(path, error=error)
+    return replace(result, seconds=time.perf_counter() - started)
+
+
+def _run(script: Script, update: bool) -> Result:
+    checks = sum(len(step.expectations) for step in script.steps)
+    if not checks and not (update and any(not step.is_slash_line for step in script.steps)):
+        cause = "checks nothing; add a check such as 'says:' under a turn, or run with --update"
+        raise BadFile(script.path, cause)
+    outcomes = _replay(script)
+    failures = tuple(
+        Failure(step, expectation, outcome)
+        for step, outcome in zip(script.steps, outcomes, strict=True)
+        for expectation in _expectations(step)
+        if not any(option.passes(outcome) for option in expectation.options)
+    )
+    if not update:
+        return Result(script.path, failures, checks=checks)
+    updated = update_text(script, outcomes, failures)
+    if updated.changes:
+        write_text(script.path, updated.text)
+    return Result(script.path, updated.remaining, checks=checks, updated=updated.changes)
+
+
+def _expectations(step: Step) -> list[Expectation]:
+    """A slash line sets a test up, so it must work unless the script says how it ends."""
+    if step.is_slash_line and not step.expectations:
+        return [Expectation(replace(step.entry, key="status"), [StatusIs("ok")])]
+    return step.expectations
+
+
+def _replay(script: Script) -> list[Outcome]:
+    with tempfile.TemporaryDirectory(prefix="whybot-") as folder:
+        settings = script.settings
+        if script.memory:
+            with (
+                Memory(script.memory.parent, script.memory.name) as exported,
+                Memory(Path(folder)) as copy,
+            ):
+                exported.copy_to(copy)
+            settings = replace(settings, memory=Path(folder))
+        with Dialogue(settings) as dialogue:
+            return [_take_turn(script, step, dialogue) for step in script.steps]
+
+
+def _take_turn(script: Script, step: Step, dialogue: Dialogue) -> Outcome:
+    before = dict(dialogue.session.body.true_supports() or {})
+    started = 0
+    for event in _respond(script, step, dialogue):
+        if isinstance(event, Acting):
+            if started == step.stop_after:
+                dialogue.stop()
+            started += 1
+    assert isinstance(event, Turn)
+    return Outcome(event, before)
+
+
+def _respond(script: Script, step: Step, dialogue: Dialogue) -> Iterator[Event]:
+    speaker, text = step.entry.key, step.entry.value
+    if speaker == "audio":
+        from ..speech.recognizers.open import open_recognizer
+        from ..speech.recordings import read_recording
+
+        audio = read_recording(file_from(script.path, text))
+        heard = open_recognizer(script.settings).hear(audio, dialogue.names().values())
+        return dialogue.respond(heard.text, spoken=True, unsure=heard.unsure)
+    if step.is_slash_line:
+        text = _locate_files(script.path, text)
+    return dialogue.respond(text, spoken=speaker != "you", unsure=speaker == "mumbled")
+
+
+def _locate_files(script: Path, line: str) -> str:
+    match line.split(maxsplit=1):
+        case [word, scene] if word.casefold() == "/scene":
+            return f"{word} {scene_from(script, scene)}"
+        case [word, file] if word.casefold() == "/save":
+            return f"{word} {file_from(script, file)}"
+    return line
