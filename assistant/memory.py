@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -30,8 +30,8 @@ class Memory:
     With no folder it keeps nothing past `close`. One thread uses it at a time.
     """
 
-    def __init__(self, folder: Path | None, file_name: str = FILE_NAME) -> None:
-        self.path = folder / file_name if folder else None
+    def __init__(self, folder: Path | None) -> None:
+        self.path = folder / FILE_NAME if folder else None
         with self._reporting():
             if folder:
                 folder.mkdir(parents=True, exist_ok=True)
@@ -119,10 +119,17 @@ class Memory:
     def clear_journal(self, name: str) -> None:
         self._run("DELETE FROM journal WHERE name = ?", name)
 
-    def copy_to(self, other: "Memory") -> None:
-        """Replace all that `other` holds, in one transaction."""
-        with other._reporting():
-            self._db.backup(other._db)
+    def contents(self) -> dict[str, list[tuple[Any, ...]]]:
+        """Every table's rows, as of one moment."""
+        with self.transaction():
+            return {table: self._run(f"SELECT * FROM {table} ORDER BY 1") for table in _TABLES}
+
+    def replace_contents(self, contents: Mapping[str, Iterable[Sequence[Any]]]) -> None:
+        with self.transaction():
+            for table in _TABLES:
+                self._run(f"DELETE FROM {table}")
+                for row in contents.get(table, ()):
+                    self._run(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
 
     def _check_or_create(self) -> None:
         if not self._run("SELECT 1 FROM sqlite_master"):

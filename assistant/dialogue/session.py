@@ -1,0 +1,93 @@
+"""The state of one conversation, which every handler reads and changes."""
+
+from dataclasses import dataclass
+
+from ...asp.diagnosis import diagnose
+from ...asp.planning.planner import Planner
+from ...templates.builder import Wording
+from ...world.actions import Action
+from ...world.answers import Answer
+from ...world.devices import Body
+from ...world.goals import Goal, PlanResult
+from ...world.history import Episode, Surprise
+from ...world.requests import Command, Detail, Request
+from ...world.scene import Scene
+from ..knowledge import Knowledge
+from ..memory import Memory
+from ..settings import Settings
+from .lessons import Lessons
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    request: Request
+    answer: Answer
+    detail: Detail = "normal"
+
+
+@dataclass(frozen=True, slots=True)
+class Errand:
+    """Goals to reach one after another."""
+
+    goals: tuple[Goal, ...]
+    approved: tuple[Action, ...] = ()  # the plan that a person said yes to
+    resumes: bool = False  # it continues the latest episode
+    restores: bool = False  # it puts things back, which the reply says in place of the goal
+
+
+class Session:
+    def __init__(
+        self, settings: Settings, memory: Memory, knowledge: Knowledge, body: Body, planner: Planner
+    ) -> None:
+        self.settings, self.memory, self.body, self.planner = settings, memory, body, planner
+        self._knowledge = knowledge
+        self.lessons = Lessons(memory)
+        self.axioms = knowledge.axioms()
+        self._memory_version = memory.outside_version
+        self.scene = self.first_scene = self.lessons.applied_to(body.look())
+        self._wording = self.scene, Wording(self.scene)
+        self.episodes: list[Episode] = []
+        self.before_each_move: list[Scene] = []  # for undo
+
+        # This turn.
+        self.detail: Detail = "normal"
+        self.rewording = False  # the last question is being answered again at another detail
+        self.spoken = False
+        self.stopped = False
+        self.carried_out: list[Action] = []
+
+        # What the next turn may refer to.
+        self.last: Exchange | None = None  # the latest exchange with some substance
+        self.last_reply = ""
+        self.awaiting_yes: Request | Errand | None = None
+        self.offer: Command | None = None  # what "go ahead" would do
+        self.suspended: Errand | None = None
+        self.disturbed = False  # a person has moved something in the simulator since the last look
+
+    @property
+    def wording(self) -> Wording:
+        if self._wording[0] is not self.scene:
+            self._wording = self.scene, Wording(self.scene)
+        return self._wording[1]
+
+    def plan(self, goal: Goal, scene: Scene | None = None) -> PlanResult:
+        seconds = self.settings.planning_seconds
+        return self.planner.plan(scene or self.scene, goal, self.axioms, seconds)
+
+    def look(self, after: Action | None = None) -> tuple[Surprise, ...]:
+        """Observe, and give the outside events that explain whatever was not expected."""
+        before, self.scene = self.scene, self.lessons.applied_to(self.body.look())
+        self.disturbed = False
+        return diagnose(before, after, self.scene, self.axioms)
+
+    def reload_knowledge(self) -> None:
+        """Take in what the memory holds now."""
+        self._memory_version = self.memory.outside_version
+        self.lessons.reload()
+        self.scene = self.lessons.applied_to(self.scene)
+        if (axioms := self._knowledge.axioms()) != self.axioms:
+            self.axioms = axioms
+
+    def notice_other_programs(self) -> None:
+        if self.memory.outside_version != self._memory_version:
+            self.reload_knowledge()
