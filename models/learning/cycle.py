@@ -1,0 +1,151 @@
+"""One pass of the thesis's Algorithm 1: induce, merge, update strengths, forget."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from ...world.logic import Axiom, Evidence
+from .examples import TASKS, Cases, Example, conclusion, conditions, learned_axiom
+from .forgetting import decayed, is_forgotten, reinforced
+from .induction import Thresholds, induce
+
+Reason = Literal["forgotten", "merged", "inconsistent"]
+
+# A default warns of the harmful outcome. One that reassured would only silence the network.
+_HAZARD = {"stable": False, "occluded": True}
+_SIGNIFICANCE = 0.02
+_FEWEST_TO_CONFIRM = 5
+
+
+@dataclass(frozen=True)
+class Learner:
+    """What a cycle works with besides its examples."""
+
+    # Whether the program, with these learned axioms, has an answer set for every scene tried.
+    consistent: Callable[[Sequence[Axiom]], bool]
+    # Whether a normal axiom would forbid something that is known to work.
+    overreaches: Callable[[Axiom], bool]
+    random: np.random.Generator
+    thresholds: Thresholds = field(default_factory=Thresholds)
+
+
+@dataclass
+class Revision:
+    axioms: list[Axiom] = field(default_factory=list)
+    dropped: list[tuple[Axiom, Reason]] = field(default_factory=list)
+
+
+def learn_cycle(known: Sequence[Axiom], examples: Sequence[Example], learner: Learner) -> Revision:
+    """The learned axioms after these examples. Axioms that they do not test stay as they are."""
+    revision = Revision([axiom for axiom in known if conclusion(axiom) is None])
+    for task in TASKS:
+        cases = Cases(examples, task)
+        old = [a for a in known if conclusion(a) in ((task, True), (task, False))]
+        _Merger(cases, old, learner, revision).run()
+    return revision
+
+
+class _Merger:
+    """Weighs the old and the new axioms of one task, the most general first.
+
+    Each is judged only on the cases that those kept before it leave unexplained. Tall towers
+    often hold a ball, for one, and height must not get the credit for that.
+    """
+
+    def __init__(
+        self, cases: Cases, old: Sequence[Axiom], learner: Learner, revision: Revision
+    ) -> None:
+        self._cases, self._learner, self._revision = cases, learner, revision
+        self._limits = learner.thresholds
+        self._old = {str(axiom): axiom for axiom in old}
+        self._kept: list[Axiom] = []
+        self._doubted: list[Axiom] = []
+
+    def run(self) -> None:
+        task = self._cases.task
+        normal = self._induce((True, False), default=False)
+        demoted = [axiom for axiom in normal if self._learner.overreaches(axiom)]
+        self._weigh([axiom for axiom in normal if axiom not in demoted], default=False)
+        softened = [learned_axiom(task, _HAZARD[task], a.body, default=True) for a in demoted]
+        self._weigh(self._induce((_HAZARD[task],), default=True) + softened, default=True)
+        self._revision.axioms += self._kept
+        for axiom in self._doubted:
+            self._fade(axiom)
+
+    def _induce(self, labels: Sequence[bool], default: bool) -> list[Axiom]:
+        cases, learner = self._cases, self._learner
+        explained = (a for a in self._kept if conclusion(a) == (cases.task, labels[0]))
+        purity = self._limits.purity(default)
+        among = ~cases.covered_by(explained)
+        found = induce(cases, among, labels, purity, self._limits, learner.random)
+        return [learned_axiom(cases.task, label, body, default) for label, body in found]
+
+    def _weigh(self, induced: Sequence[Axiom], default: bool) -> None:
+        old = {text: a for text, a in self._old.items() if a.is_default == default}
+        versions = [*old.values(), *{str(a): a for a in induced if str(a) not in old}.values()]
+        for axiom in sorted(versions, key=self._generality):
+            alike = [other for other in self._kept if conclusion(other) == conclusion(axiom)]
+            overall = self._cases.evidence(axiom)
+            own = self._cases.evidence(axiom, ~self._cases.covered_by(alike))
+            if str(axiom) in old:
+                self._review(axiom, overall, own)
+            elif self._holds(axiom, own) and own.cases >= self._limits.enough(len(self._cases)):
+                self._admit(replace(axiom, evidence=overall if not default else own))
+
+    def _generality(self, axiom: Axiom) -> tuple[int, int]:
+        return -self._cases.evidence(axiom).cases, len(axiom.body)
+
+    def _review(self, axiom: Axiom, overall: Evidence, own: Evidence) -> None:
+        if own.cases == 0 and overall.cases >= self._limits.fewest_cases:
+            self._revision.dropped.append((axiom, "merged"))
+        elif self._is_refuted(axiom, own):
+            self._doubted.append(decayed(axiom, refuted=True))
+        elif not self._holds(axiom, own):
+            if is_forgotten(weaker := decayed(axiom)):
+                self._revision.dropped.append((weaker, "forgotten"))
+            else:
+                self._kept.append(weaker)
+        elif own.cases < _FEWEST_TO_CONFIRM:
+            self._kept.append(axiom)
+        else:
+            latest, earlier = own if axiom.is_default else overall, axiom.evidence
+            evidence = earlier if earlier and earlier.cases > latest.cases else latest
+            self._kept.append(replace(reinforced(axiom), evidence=evidence))
+
+    def _admit(self, axiom: Axiom) -> None:
+        if self._fits([*self._revision.axioms, *self._kept], axiom):
+            self._kept.append(axiom)
+        else:
+            self._revision.dropped.append((axiom, "inconsistent"))
+
+    def _fade(self, axiom: Axiom) -> None:
+        """A refuted axiom lingers until it is forgotten, unless it stands in a better one's way."""
+        cover = self._cases.cover(conditions(axiom))
+        newer = [a for a in self._kept if str(a) not in self._old]
+        versions = (self._cases.cover(conditions(a)) for a in newer if a.head == axiom.head)
+        if is_forgotten(axiom):
+            self._revision.dropped.append((axiom, "forgotten"))
+        elif any((version <= cover).all() for version in versions):
+            self._revision.dropped.append((axiom, "merged"))
+        elif newer and not self._fits(self._revision.axioms, axiom):
+            self._revision.dropped.append((axiom, "inconsistent"))
+        else:
+            self._revision.axioms.append(axiom)
+
+    def _fits(self, others: Sequence[Axiom], axiom: Axiom) -> bool:
+        task, label = conclusion(axiom) or (None, None)
+        opposed = (a for a in others if conclusion(a) == (task, not label) and not a.is_default)
+        clash = self._cases.covered_by(opposed) & self._cases.cover(conditions(axiom))
+        return (axiom.is_default or not clash.any()) and self._learner.consistent([*others, axiom])
+
+    def _holds(self, axiom: Axiom, evidence: Evidence) -> bool:
+        return evidence.agreeing >= self._limits.purity(axiom.is_default) * evidence.cases
+
+    def _is_refuted(self, axiom: Axiom, evidence: Evidence) -> bool:
+        """Whether it failed more often than bad luck can account for."""
+        from scipy.special import bdtr
+
+        chance = bdtr(evidence.agreeing, evidence.cases, self._limits.purity(axiom.is_default))
+        return bool(chance < _SIGNIFICANCE)

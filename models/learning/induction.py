@@ -1,0 +1,133 @@
+"""Candidate axioms from an ensemble of decision trees: lines 3 to 9 of the thesis's Algorithm 1."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from .examples import Cases, Mask
+from .facts import Body
+from .features import conjoin, vocabulary
+
+_DEEPEST = 4
+# A branch: the answers on the way to a node, each as (feature's column, yes or no).
+Branch: TypeAlias = tuple[tuple[int, bool], ...]
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    normal_purity: float = 0.95
+    default_purity: float = 0.70
+    support: float = 0.05
+    votes: float = 0.40
+    trees: int = 100
+    fewest_cases: int = 12  # a share alone would let three objects make a law
+
+    def purity(self, default: bool) -> float:
+        return self.default_purity if default else self.normal_purity
+
+    def enough(self, rows: int) -> float:
+        return max(self.support * rows, self.fewest_cases)
+
+
+def induce(
+    cases: Cases,
+    among: Mask,
+    labels: Sequence[bool],
+    purity: float,
+    thresholds: Thresholds,
+    random: np.random.Generator,
+) -> list[tuple[bool, Body]]:
+    """The (label, body) pairs that enough trees found in the rows `among`, and validated."""
+    truth = cases.labels[among]
+    if len(truth) < thresholds.fewest_cases or truth.all() or not truth.any():
+        return []
+    distinct = {}
+    for feature in vocabulary(cases.task):
+        column = cases.cover(feature.yes)[among]
+        if column.any() and not column.all():
+            # A column and its complement split alike, so they share a key.
+            distinct.setdefault((column ^ column[0]).tobytes(), (feature, column))
+    if not distinct:
+        return []
+    features, columns = zip(*distinct.values(), strict=True)
+    table = np.column_stack(columns)
+    sayable = np.array([feature.no is not None for feature in features])
+    enough = thresholds.enough(len(truth)) / 2
+    votes: Counter[tuple[bool, Branch]] = Counter()
+    for _ in range(thresholds.trees):
+        training, validation = (
+            _Half(table[rows], truth[rows], purity, enough) for rows in _halves(truth, random)
+        )
+        found = set()
+        for label, branch in training.pure_branches(labels, random):
+            branch = tuple(test for test in branch if test[1] or sayable[test[0]])
+            if branch and training.bears_out(label, branch):
+                found.add((label, training.generalised(label, branch)))
+        votes.update(sorted(pair for pair in found if validation.bears_out(*pair)))
+    return [
+        (label, conjoin(features[i].yes if yes else features[i].no for i, yes in branch))
+        for (label, branch), count in votes.most_common()
+        if count >= thresholds.votes * thresholds.trees
+    ]
+
+
+def _halves(truth: Mask, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A random split that gives each half the same share of each label."""
+    order = random.permutation(len(truth))
+    order = order[np.argsort(truth[order], kind="stable")]
+    first = int(random.integers(2))
+    return order[first::2], order[1 - first :: 2]
+
+
+@dataclass(frozen=True)
+class _Half:
+    table: Mask
+    truth: Mask
+    purity: float
+    enough: float
+
+    def rows(self, branch: Branch) -> Mask:
+        rows = np.ones(len(self.truth), dtype=bool)
+        for column, yes in branch:
+            rows &= self.table[:, column] == yes
+        return rows
+
+    def bears_out(self, label: bool, branch: Branch) -> bool:
+        reached = self.truth[self.rows(branch)]
+        return len(reached) >= int(self.enough) and self._is_pure(reached, label)
+
+    def generalised(self, label: bool, branch: Branch) -> Branch:
+        """Drop each test whose absence only adds rows that obey the rule too."""
+        while len(branch) > 1:
+            rows = self.rows(branch)
+            shorter = (branch[:i] + branch[i + 1 :] for i in range(len(branch)))
+            sound = [b for b in shorter if self._is_pure(self.truth[self.rows(b) & ~rows], label)]
+            if not sound:
+                break
+            branch = max(sound, key=lambda kept: int(self.rows(kept).sum()))
+        return tuple(sorted(branch))
+
+    def pure_branches(
+        self, labels: Sequence[bool], random: np.random.Generator
+    ) -> Iterator[tuple[bool, Branch]]:
+        """The way to every pure node of a new tree. Inner nodes count: they are more general."""
+        from sklearn.tree import DecisionTreeClassifier
+
+        seed = int(random.integers(2**31))
+        learner = DecisionTreeClassifier(criterion="entropy", max_depth=_DEEPEST, random_state=seed)
+        tree = learner.fit(self.table, self.truth).tree_
+        waiting: list[tuple[int, Branch]] = [(0, ())]
+        while waiting:
+            node, branch = waiting.pop()
+            pure = [label for label in labels if branch and self.bears_out(label, branch)]
+            yield from ((label, branch) for label in pure)
+            if not pure and tree.children_left[node] >= 0:
+                column = int(tree.feature[node])
+                waiting.append((tree.children_left[node], (*branch, (column, False))))
+                waiting.append((tree.children_right[node], (*branch, (column, True))))
+
+    def _is_pure(self, reached: Mask, label: bool) -> bool:
+        return int((reached == label).sum()) >= self.purity * len(reached)
