@@ -1,0 +1,69 @@
+"""From a frame to one label for each object on the table."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from ....world.frame import Frame
+from ..points import Floats, Labels, Mask, coarser, coordinate, cropped, pixels_by_label, points_at
+from .joining import join_pieces
+from .surfaces import REACH, convex_pieces
+from .table import TALLEST, Table, find_table, within
+
+FOCAL_LENGTH = 260  # pixels: frames are thinned to about this, 4 mm a pixel at one metre
+MOST_COLUMNS = 640
+
+
+@dataclass(frozen=True, eq=False)
+class Segmentation:
+    table: Table
+    labels: Labels  # at the frame's size: 0 for table and background, 1 and up for objects
+    view: Frame  # the thinned part of the frame that holds the objects
+    view_labels: Labels
+
+
+def segment(frame: Frame) -> Segmentation:
+    table = find_table(frame)
+    step = _thinning(frame, table)
+    small = replace(coarser(frame, step), pose=table.pose)
+    z = coordinate(small, table.pose[2])
+    least = np.minimum(0.004 + 0.004 * small.depth**2, 0.003 + 8 * table.roughness)
+    raised = z > least
+    raised[raised] = _over_table(small, raised, table, z)
+    left, top, width, height = cv2.boundingRect(raised.view(np.uint8))
+    window = (
+        slice(max(0, top - REACH), top + height + REACH),
+        slice(max(0, left - REACH), left + width + REACH),
+    )
+    view = cropped(small, *window)
+    pieces = _standing(view, convex_pieces(view, raised[window]), table)
+    found = join_pieces(view, pieces, table.pose)
+    labels = np.zeros(frame.depth.shape, np.int32)
+    # Each thinned pixel stands for the block of pixels around it.
+    part = labels[window[0].start * step :, window[1].start * step :]
+    grown = found.repeat(step, 0).repeat(step, 1)[(step - 1) // 2 :, (step - 1) // 2 :]
+    part[: grown.shape[0], : grown.shape[1]] = grown[: part.shape[0], : part.shape[1]]
+    labels[np.isnan(frame.depth)] = 0
+    return Segmentation(table, labels, view, found)
+
+
+def _thinning(frame: Frame, table: Table) -> int:
+    """A noisy camera gains nothing from every pixel; an exact one shows small things."""
+    finest = FOCAL_LENGTH * (1 if table.roughness > 5e-4 else 2)
+    return max(1, round(frame.intrinsics.fx / finest), frame.depth.shape[1] // (MOST_COLUMNS + 1) + 1)
+
+
+def _over_table(view: Frame, raised: Mask, table: Table, z: Floats) -> Mask:
+    x, y = (coordinate(view, row)[raised] for row in table.pose[:2])
+    return within(table.outline, x, y, 0.15) & (z[raised] < TALLEST + 0.05)
+
+
+def _standing(view: Frame, pieces: Labels, table: Table) -> Labels:
+    """Without walls, people and furniture, which are too tall or mostly beside the table."""
+    keep = np.zeros(pieces.max() + 1, bool)
+    for label, (rows, columns) in pixels_by_label(pieces).items():
+        x, y, z = points_at(view, rows[::4], columns[::4], table.pose).T
+        keep[label] = z.max() < TALLEST and within(table.outline, x, y, 0.0).mean() > 0.2
+    standing: Labels = pieces * keep[pieces]
+    return standing

@@ -1,0 +1,137 @@
+"""Finding the table in a frame that may also show walls and the floor."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ....world.errors import BadInput
+from ....world.frame import Frame
+from ..points import Floats, Mask, coarser, coordinate, points_at, spread
+
+SURVEY_COLUMNS = 80
+TRIALS = 96
+MOST_PLANES = 4
+LEAST_SHARE = 0.04  # of the measured pixels, for a plane to count
+TALLEST = 0.6  # what rises higher does not stand on the table
+
+
+class NoTable(BadInput):
+    def __init__(self) -> None:
+        super().__init__("shows no table: no flat surface is seen from above")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    pose: Floats  # camera to table: z is up from its top, y away from the camera, x to the right
+    outline: Floats  # the convex polygon of its visible top, (x, y)
+    roughness: float  # the standard deviation of its points' heights
+
+
+def find_table(frame: Frame) -> Table:
+    """Of the large planes, the level one that things stand on and the camera points at."""
+    survey = coarser(frame, max(1, frame.depth.shape[1] // SURVEY_COLUMNS))
+    rows, columns = np.nonzero(np.isfinite(survey.depth))
+    points = points_at(survey, rows, columns)
+    planes = _large_planes(points) if frame.pose is None else [frame.pose[2]]
+    found = [scored for plane in planes if (scored := _judge(survey, plane))]
+    if not found:
+        raise NoTable
+    return max(found, key=lambda scored: scored[0])[1]
+
+
+def _band(depth: Floats) -> Floats:
+    """How far from a plane its own points may lie; a depth camera's error grows with distance."""
+    return 0.003 + 0.003 * depth * depth
+
+
+def _large_planes(points: Floats) -> list[Floats]:
+    """RANSAC, largest first. Each plane is (normal, offset), with the camera on its plus side."""
+    random = np.random.default_rng(0)
+    points = points[spread(len(points), 1200)]
+    least = max(12, LEAST_SHARE * len(points))
+    planes: list[Floats] = []
+    while len(planes) < MOST_PLANES and len(points) >= least:
+        # Points are in image order, so near indices are likelier to share a surface.
+        reach = len(points) // 6 + 2
+        picks = random.integers(len(points), size=TRIALS) + random.integers(reach, size=(3, TRIALS))
+        a, b, c = points[picks % len(points)]
+        normals = np.cross(b - a, c - a)
+        lengths = np.linalg.norm(normals, axis=1)
+        normals /= np.maximum(lengths, 1e-12)[:, None]
+        band = _band(points[:, 2])
+        near = np.abs(normals @ points.T - (normals * a).sum(1)[:, None]) < band
+        inliers = near[np.argmax(near.sum(1) * (lengths > 1e-9))]
+        if inliers.sum() < least or lengths.max() <= 1e-9:
+            break
+        for _ in range(2):
+            plane = fit_plane(points[inliers])
+            away = np.abs(points @ plane[:3] + plane[3])
+            inliers = away <= np.minimum(band, 4 * np.median(away[inliers]) + 5e-4)
+        planes.append(plane if plane[3] > 0 else -plane)
+        points = points[away > 2 * band]
+    return planes
+
+
+def fit_plane(points: Floats) -> Floats:
+    centre = points.mean(0)
+    normal = np.linalg.eigh((points - centre).T @ (points - centre))[1][:, 0]
+    return np.append(normal, -normal @ centre)
+
+
+def _pose_over(plane: Floats) -> Floats:
+    up = plane[:3]
+    right = np.array([1.0, 0, 0]) - up[0] * up
+    right /= max(float(np.linalg.norm(right)), 1e-9)
+    pose = np.eye(4)
+    pose[0, :3], pose[1, :3], pose[2] = right, np.cross(up, right), plane
+    return pose
+
+
+def _judge(survey: Frame, plane: Floats) -> tuple[float, Table] | None:
+    pose = _pose_over(plane) if survey.pose is None else survey.pose
+    x, y, z = (coordinate(survey, row) for row in pose[:3])
+    top = _top(np.abs(z) < _band(survey.depth), z < -3 * _band(survey.depth))
+    if top.sum() < 12:
+        return None
+    outline = cv2.convexHull(np.stack([x[top], y[top]], -1))[:, 0]
+    over = within(outline, x, y, 0.0)
+    standing = over & (z > 3 * _band(survey.depth)) & (z < TALLEST)
+    # Seeing far below a plane inside its outline means that it is the top of separate things.
+    sunk = over & (z < -3 * _band(survey.depth))
+    height, width = z.shape
+    central = np.outer(np.hanning(height) + 0.1, np.hanning(width) + 0.1)
+    # An image's top is up: a floor or table faces that way, and a wall ahead does not.
+    level = float(np.clip(1.1 - 3 * max(0.0, plane[1]) - plane[0] ** 2, 0.05, 1))
+    # What is large and below the plane is a floor; what is large and above it is furniture.
+    weight = central[top].sum() + central[standing].sum() - central[sunk].sum()
+    score = level * weight * (1 if standing.sum() > 3 else 0.3) / np.median(survey.depth[top])
+    return float(score), Table(pose, outline, float(z[top].std()))
+
+
+def _top(on_plane: Mask, below: Mask) -> Mask:
+    """The plane's pixels, without strips where it cuts a wall and without other furniture."""
+    solid = cv2.morphologyEx(on_plane.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    if not solid.any():
+        return solid > 0
+    # Objects may cut the top into pieces; only a drop parts one table from the next.
+    _, parts = cv2.connectedComponents((~below).view(np.uint8), connectivity=4)
+    top: Mask = (solid > 0) & (parts == np.bincount(parts[solid > 0]).argmax())
+    return top
+
+
+def within(outline: Floats, x: Floats, y: Floats, margin: float) -> Mask:
+    """Whether each (x, y) is inside a convex polygon grown by `margin`."""
+    cell = max(0.005, float(np.ptp(outline, axis=0).max()) / 200)
+    low = outline.min(0) - abs(margin) - 2 * cell
+    size = ((outline.max(0) + abs(margin) - low) / cell).astype(int) + 3
+    plan = np.zeros(size[::-1], np.uint8)
+    corners = ((outline - low) / cell).astype(np.int32)
+    cv2.fillConvexPoly(plan, corners, 1)
+    if margin:
+        cv2.polylines(plan, [corners], True, int(margin > 0), max(1, int(2 * abs(margin) / cell)))
+    # Holes and points off the plan land on its empty border.
+    columns = np.fmin(np.fmax((x - low[0]) / cell, 0), size[0] - 1).astype(np.intp)
+    rows = np.fmin(np.fmax((y - low[1]) / cell, 0), size[1] - 1).astype(np.intp)
+    inside: Mask = plan[rows, columns] > 0
+    return inside
