@@ -28,6 +28,12 @@ class Settings:
     planning_seconds: float = PLANNING_SECONDS
     recognizer: str = "whisper"
     speaker: str = "system"
+    speech_model: Path | None = None
+    piper_voice: str = "en_US-ljspeech-medium"
+    microphone: str | None = None
+    loudspeaker: str | None = None
+    wake_word: str | None = None
+    push_to_talk: bool = False
     gui: bool = False
     record: Path | None = None
     watchable: bool = False  # the arm moves at a real arm's pace, as in the UI

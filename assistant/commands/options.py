@@ -61,6 +61,13 @@ _OPTIONS = (
         "--recognizer", type=_choice("whisper", "vosk", "sphinx"), help="Default: whisper."
     ),
     click.option("--speaker", type=_choice("system", "piper", "none"), help="Default: system."),
+    click.option(
+        "--speech-model",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="A Whisper or Vosk model to use instead of the downloaded one.",
+    ),
+    click.option("--piper-voice", metavar="NAME|FILE.onnx", help="The voice of --speaker piper."),
     click.option("--gui", is_flag=True, help="Open PyBullet's own window."),
     click.option(
         "--record",

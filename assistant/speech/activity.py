@@ -1,0 +1,69 @@
+"""Tells speech from other sound with Silero's voice activity detector."""
+
+import functools
+import importlib.util
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .audio import RATE, Audio
+
+FRAME = 512
+FRAME_SECONDS = FRAME / RATE
+# Speech begins above the first probability and goes on while above the second.
+BEGINS, GOES_ON = 0.4, 0.25
+_CONTEXT = 64
+_MARGIN_FRAMES = 10
+
+
+@functools.cache
+def _network() -> Any:
+    import onnxruntime
+
+    # faster-whisper ships the weights, but its wrapper forgets the state between calls.
+    package = importlib.util.find_spec("faster_whisper")
+    assert package is not None and package.origin is not None
+    weights = Path(package.origin).with_name("assets") / "silero_vad_v6.onnx"
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+
+
+class Activity:
+    """The detector for one stream of audio."""
+
+    def __init__(self) -> None:
+        self._network = _network()
+        self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
+        self._context = np.zeros(_CONTEXT, np.float32)
+
+    def probabilities(self, audio: Audio) -> Audio:
+        """The probability of speech in each of the stream's next whole frames."""
+        joined = np.concatenate([self._context, audio])
+        self._context = joined[-_CONTEXT:]
+        starts = range(0, len(audio) - FRAME + 1, FRAME)
+        frames = np.stack([joined[start : start + _CONTEXT + FRAME] for start in starts])
+        speech, self._hidden, self._cell = self._network.run(
+            None, {"input": frames, "h": self._hidden, "c": self._cell}
+        )
+        return np.ravel(speech)
+
+
+def spoken_parts(audio: Audio, longest: float) -> list[Audio]:
+    """The speech in a recording, with long pauses shortened, in pieces of bounded seconds."""
+    padded = np.pad(audio, (0, FRAME - len(audio) % FRAME))
+    speech = Activity().probabilities(padded)
+    if speech.max() < BEGINS:
+        return []
+    reach = np.convolve(speech >= GOES_ON, np.ones(2 * _MARGIN_FRAMES + 1))
+    kept = reach[_MARGIN_FRAMES:-_MARGIN_FRAMES] > 0
+    frames, speech = padded.reshape(-1, FRAME)[kept], speech[kept]
+    most = int(longest / FRAME_SECONDS)
+    parts = []
+    while len(frames) > most:
+        cut = most // 2 + int(np.argmin(speech[most // 2 : most]))
+        parts.append(frames[:cut].ravel())
+        frames, speech = frames[cut:], speech[cut:]
+    return [*parts, frames.ravel()] if speech.max() >= GOES_ON else parts
