@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 _IDENTIFIER = re.compile(r"(?!not\Z)[a-z][A-Za-z0-9_]*")
+STEPPED = frozenset({("holds", 2), ("occurs", 2), ("step", 1)})  # their last argument is a step
 
 
 @dataclass(frozen=True, slots=True)
@@ -225,3 +226,15 @@ class Axiom:
         separator = "; " if any(isinstance(part, Verbatim) for part in self.body) else ", "
         body = f" :- {separator.join(map(str, self.body))}" if self.body else ""
         return f"{self.head or ''}{body}.".strip()
+
+
+def step_variables(axiom: Axiom) -> set[Variable]:
+    """The variables that stand where `holds`, `occurs` or `step` have their step."""
+    return {
+        inner
+        for premise in (axiom.head, *axiom.body)
+        for part in parts(premise)
+        if isinstance(part, Term) and (part.name, len(part.args)) in STEPPED
+        for inner in parts(part.args[-1])
+        if isinstance(inner, Variable) and inner.name != "_"
+    }
