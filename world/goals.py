@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from .actions import Action
+from .actions import Action, ActionPattern
 from .logic import Axiom, Term
 
 
@@ -61,6 +61,15 @@ class Goal:
 
 
 @dataclass(frozen=True, slots=True)
+class Demand:
+    """An action that a plan must include, or must avoid: at one step, or else at any."""
+
+    action: ActionPattern
+    step: int | None = None
+    wanted: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Instance:
     """A rule with its variables filled in: what it concluded and the literals that made it fire."""
 
@@ -75,6 +84,9 @@ class Plan:
 
     actions: tuple[Action, ...]
     exceptions: tuple[Instance, ...] = ()  # defaults overridden, whether the goal names them or not
+    # Moves that added effect rules bring about besides the action of that step.
+    side_effects: tuple[tuple[int, Action], ...] = ()
+    proven: bool = True  # False when time ran out before every better plan was ruled out
 
 
 @dataclass(frozen=True, slots=True)
