@@ -1,13 +1,59 @@
-"""What whybot needs of a camera and of a robot as a whole."""
+"""What whybot needs of a camera, of an arm and of a robot as a whole."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Protocol
 
 from .actions import Action
+from .arm import ArmSpec, HandPose
+from .errors import DeviceError
 from .scene import Scene
 
 if TYPE_CHECKING:
     from .frame import Frame, Picture
+
+
+class Obstructed(DeviceError):
+    """The arm found no clear way, and did not move. With no obstacles, it is out of reach."""
+
+    def __init__(self, thing: str, obstacles: tuple[str, ...] = ()) -> None:
+        super().__init__(thing, obstacles)
+        self.thing, self.obstacles = thing, obstacles
+
+    def __str__(self) -> str:
+        cause = f"{', '.join(self.obstacles)} in the way" if self.obstacles else "out of reach"
+        return f"the arm cannot move {self.thing}: {cause}"
+
+
+class Arm(Protocol):
+    """A two-fingered hand that points straight down. A fault raises DeviceError."""
+
+    @property
+    def spec(self) -> ArmSpec: ...
+
+    def pose(self) -> HandPose:
+        """Where the hand is measured to be."""
+
+    def move(self, goal: HandPose) -> bool:
+        """Go there in a straight line and stand still. False means that it was halted."""
+
+    def open(self, gap: float) -> None:
+        """Set the fingers this far apart."""
+
+    def grip(self) -> None:
+        """Close the fingers on whatever is between them, and keep squeezing."""
+
+    def gap(self) -> float:
+        """How far apart the fingers are measured to be."""
+
+    def holding(self) -> bool:
+        """Whether the fingers are squeezing something, and not thin air."""
+
+    def halt(self) -> None:
+        """Stop now, keeping hold, and refuse to move until `release_halt`. Any thread may call."""
+
+    def release_halt(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Camera(Protocol):
@@ -40,7 +86,10 @@ class Body(Protocol):
     def look(self) -> Scene: ...
 
     def act(self, action: Action, scene: Scene) -> bool:
-        """Try the action. False means that it was halted; only a look says whether it worked."""
+        """Try the action. False means that it was halted; only a look says whether it worked.
+
+        Raises Obstructed where the hand has no room.
+        """
 
     def halt(self) -> None:
         """Stop now, keeping hold, and refuse to move until `release_halt`. Any thread may call."""

@@ -1,0 +1,38 @@
+"""The robot of `--arm sim`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ...sim.remote import Simulator, TruthEyes
+from ...world.devices import Eyes
+from ...world.scene import Scene
+from ..memory import Memory
+from ..settings import Settings
+from .robot import Robot, camera_eyes
+
+if TYPE_CHECKING:
+    from ...world.frame import Picture
+
+
+class SimulatedRobot(Robot):
+    asks_first = False
+
+    def __init__(self, settings: Settings, scene: Scene, memory: Memory) -> None:
+        simulator = Simulator(scene, settings.watchable, settings.gui, settings.record)
+        self.simulator = simulator
+
+        def open_eyes() -> Eyes:
+            if settings.perception == "truth":
+                return TruthEyes(simulator)
+            return camera_eyes(simulator, simulator, scene, memory)
+
+        super().__init__(simulator, open_eyes, scene)
+
+    def true_supports(self) -> Mapping[str, str]:
+        return self.simulator.true_scene().supports
+
+    def move_by_hand(self, thing: str, support: str) -> None:
+        self.simulator.move_by_hand(thing, support)
+
+    def picture(self) -> "Picture":
+        return self.simulator.picture()

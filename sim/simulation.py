@@ -1,0 +1,78 @@
+"""The whole simulated cell, as it runs in the child process: table, arm and cameras.
+
+Time passes only when the parent asks, so the arm halts if the parent dies.
+"""
+
+import itertools
+import math
+
+from ..world.arm import HandPose
+from ..world.frame import Frame, Picture
+from ..world.scene import Scene
+from .camera import SimCamera, Viewpoint
+from .panda.motors import Motion, Panda
+from .person import move_by_hand
+from .table import TableWorld
+
+
+class Simulation:
+    def __init__(self, scene: Scene, gui: bool, viewpoints: tuple[Viewpoint, ...] | None) -> None:
+        self._world = world = TableWorld(scene, gui)
+        self._panda = Panda(world)
+        self._motion: Motion = iter(())
+        if scene.held:
+            park, extent = self._panda.spec.park, scene.things[scene.held].extent
+            world.put(scene.held, (park.x, park.y, park.z + 0.3 * extent[2]), math.pi / 2)
+            self._panda.start_with_gap(extent[1], squeezing=True)
+        world.step(48)
+        world.settle()
+        self._camera = SimCamera(world, viewpoints=viewpoints)
+        x, y = world.size[0] / 2, world.size[1] / 2
+        scale = max(x / 0.3, y / 0.2)
+        near = Viewpoint((x, y - 0.55 * scale, 0.45 * scale), (x, y, 0.05), 38)
+        self._screen = SimCamera(world, (480, 300), [near])
+        scale = max(scale, 1.0)
+        aside = Viewpoint((x + 0.75 * scale, y + 0.7 * scale, 0.65 * scale), (x, 0.08, 0.24), 44)
+        self._spectator = SimCamera(world, (480, 360), [aside])
+        if gui:
+            world.bullet.configureDebugVisualizer(world.bullet.COV_ENABLE_GUI, 0)
+            world.bullet.resetDebugVisualizerCamera(1.1 * scale, 130, -25, (x, 0.08, 0.2))
+
+    def begin_move(self, goal: HandPose) -> None:
+        self._motion = self._panda.move(goal)
+
+    def begin_fingers(self, gap: float) -> None:
+        self._motion = self._panda.set_fingers(gap)
+
+    def begin_braking(self) -> None:
+        self._motion = self._panda.brake()
+
+    def advance(self, ticks: int) -> int:
+        """How many of these ticks the motion used."""
+        return sum(1 for _ in itertools.islice(self._motion, ticks))
+
+    def pose(self) -> HandPose:
+        return self._panda.pose()
+
+    def gap(self) -> float:
+        return self._panda.gap()
+
+    def holding(self) -> bool:
+        return self._panda.holding()
+
+    def capture(self, view: int) -> Frame:
+        self._world.settle()
+        return self._camera.capture(view)
+
+    def picture(self) -> Picture:
+        return self._screen.picture()
+
+    def spectator_picture(self) -> Picture:
+        return Picture(self._spectator.capture().color)
+
+    def true_scene(self) -> Scene:
+        self._world.settle()
+        return self._world.true_scene()
+
+    def move_by_hand(self, thing: str, support: str) -> None:
+        move_by_hand(self._world, thing, support)
