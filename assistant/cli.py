@@ -7,6 +7,7 @@ import sys
 import click
 
 from ..world.errors import WhybotError
+from .commands.options import value_flags
 
 # The summaries stand here so that `whybot --help` imports no subcommand.
 _SUMMARIES = {
@@ -30,12 +31,7 @@ def _load(name: str) -> click.Command:
 def _command_for(arguments: list[str]) -> tuple[str, click.Command, list[str]]:
     """The subcommand, wherever it stands among the shared options; without one, the UI."""
     ui = _load("ui")
-    takes_value = {
-        flag
-        for option in ui.params
-        if isinstance(option, click.Option) and not option.is_flag
-        for flag in option.opts
-    }
+    takes_value = value_flags(ui)
     remaining = iter(enumerate(arguments))
     for index, argument in remaining:
         if argument in takes_value:

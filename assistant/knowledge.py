@@ -1,7 +1,11 @@
 """The axioms in force, gathered from their four origins."""
 
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
 from ..asp.program import built_in, bundled_learned, read_rules
-from ..world.logic import Axiom, Origin
+from ..templates.logic import describe_axiom
+from ..world.logic import Axiom, Evidence, Origin
 from .memory import Memory
 from .settings import Settings
 
@@ -20,3 +24,29 @@ class Knowledge:
             *self._from_files,
             *self._memory.axioms(Origin.TAUGHT),
         )
+
+
+@dataclass(frozen=True)
+class RuleLine:
+    english: str
+    asp: str
+    origin: str
+    strength: float
+    default: bool
+    source: str
+    evidence: Evidence | None
+
+
+def rule_lines(axioms: Iterable[Axiom], name: Callable[[str], str]) -> list[RuleLine]:
+    return [
+        RuleLine(
+            f"{describe_axiom(axiom, name)}.",
+            str(axiom),
+            str(axiom.origin),
+            round(axiom.strength, 3),
+            axiom.is_default,
+            axiom.source,
+            axiom.evidence,
+        )
+        for axiom in axioms
+    ]

@@ -11,6 +11,8 @@ from ..world.errors import BadFile
 from .axiom_records import axiom_from_record
 from .memory import FORMAT_VERSION, Memory
 
+EMPTY_EXPORT = json.dumps({"whybot_memory": FORMAT_VERSION}) + "\n"
+
 
 class _Export(BaseModel):
     model_config = ConfigDict(extra="forbid")

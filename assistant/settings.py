@@ -37,3 +37,7 @@ class Settings:
     gui: bool = False
     record: Path | None = None
     watchable: bool = False  # the arm moves at a real arm's pace, as in the UI
+
+    @property
+    def is_imagined(self) -> bool:
+        return self.arm.lower() == "none"

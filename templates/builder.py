@@ -4,10 +4,10 @@ A slot's value is worded by its type, and a format after a colon picks the form:
 
 | Slot | Forms |
 |---|---|
-| Ref | none: "the red block"; `a`: "a red block" |
+| Ref, str | none: "the red block"; `a`: "a red block" |
 | Action | none: "pick up ..."; `past`; `ing` |
 | Condition, Goal | none: "put ... on ..."; `past`; `ing`; `state`: "... is on ..." |
-| Term, Not | none: present tense; `past` |
+| Term, Not | none: present tense; `past`; `would`; `bare` |
 | int | none: "three"; `digits`; `ordinal`, where 0 is "first" |
 | tuple | `and` (the default), `or`, `then` or `sentences`, then a comma and the items' form |
 
@@ -23,7 +23,7 @@ from ..world.answers import Message, Ref, Slot
 from ..world.goals import Goal
 from ..world.logic import Axiom, Not, Term
 from ..world.scene import Scene
-from .catalog import join, number_word, templates
+from .catalog import join, number_word, templates, with_article
 from .logic import describe_axiom, describe_literal
 from .naming import Naming
 from .phrases import action_message, condition_message, goal_message
@@ -45,7 +45,7 @@ class Wording(Formatter):
     def phrase(self, slot: Slot, form: str = "") -> str:
         match slot:
             case str():
-                return slot
+                return with_article(slot) if form == "a" else slot
             case int():
                 if form == "digits":
                     return str(slot)
@@ -59,7 +59,7 @@ class Wording(Formatter):
             case tuple():
                 return self._list(slot, form)
             case Term() | Not():
-                return describe_literal(slot, self.name, form == "past")
+                return describe_literal(slot, self.name, form)
             case Axiom():
                 return describe_axiom(slot, self.name)
             case Action():

@@ -22,7 +22,8 @@ class Naming:
 
     def __call__(self, thing: str) -> str:
         if thing not in self._known:
-            self._known[thing] = self._describe(thing) if thing in self._scene.things else thing
+            describe = self._describe if thing in self._scene.things else name_from_id
+            self._known[thing] = describe(thing)
         return self._known[thing]
 
     def indefinite(self, thing: str) -> str:
@@ -104,3 +105,8 @@ class Naming:
 
 def _is_level(offset: float) -> bool:
     return abs(offset) < _CLEARLY_APART
+
+
+def name_from_id(thing: str) -> str:
+    """For an object that a rule mentions and no scene describes."""
+    return fill("name.the", noun=thing.replace("_", " "))

@@ -12,6 +12,15 @@ if TYPE_CHECKING:
     from ...world.frame import Picture
 
 
+def check_hand_move(scene: Scene, thing: str, support: str) -> None:
+    if support == TABLE:
+        return
+    if thing in (support, *scene.beneath(support)):
+        raise BadInput(f"'{thing}' cannot go on itself or on what it carries")
+    if scene.held == support or set(scene.resting_on(support)) - {thing}:
+        raise BadInput(f"the top of '{support}' is not free")
+
+
 class ImaginedBody:
     asks_first = False
 
@@ -22,6 +31,10 @@ class ImaginedBody:
 
     def look(self) -> Scene:
         return self._scene
+
+    def adopt(self, scene: Scene) -> None:
+        """With nothing to look at, what the robot is told is how things are."""
+        self._scene = scene
 
     def act(self, action: Action, scene: Scene) -> bool:
         if not self._halted:
@@ -37,14 +50,15 @@ class ImaginedBody:
     def true_supports(self) -> Mapping[str, str]:
         return self._scene.supports
 
-    def move_by_hand(self, thing: str, support: str) -> None:
+    def move_by_hand(self, thing: str, support: str, source: Source = Source.OBSERVED) -> None:
         """What stood on the object goes with it."""
         scene = self._scene
+        check_hand_move(scene, thing, support)
         spot = next(free_spots(scene, thing), None) if support == TABLE else None
         if support == TABLE and spot is None:
             raise BadInput("there is no free spot on the table")
         while True:
-            scene = scene.moved(thing, support, spot, Source.OBSERVED)
+            scene = scene.moved(thing, support, spot, source)
             if scene.is_clear(thing):
                 break
             thing, support = scene.resting_on(thing)[0], thing

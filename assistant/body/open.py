@@ -13,15 +13,14 @@ _CLOUD_SUFFIXES = (".pcd", ".ply")
 
 
 def open_body(settings: Settings, memory: Memory) -> Body:
-    imagined = settings.arm.lower() == "none"
     if _is_capture(settings.scene):
-        if not imagined:
+        if not settings.is_imagined:
             raise BadInput(f"{settings.scene} is a capture, which no arm can touch: add --arm none")
         from .sight import scene_from_capture
 
         return ImaginedBody(*scene_from_capture(Path(settings.scene), memory))
     scene = load_scene(settings.scene)
-    if imagined:
+    if settings.is_imagined:
         return ImaginedBody(scene)
     from .physical import open_physical
 

@@ -92,3 +92,9 @@ def with_settings(function: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS):
         wrapper = option(wrapper)  # type: ignore[assignment]
     return wrapper
+
+
+def value_flags(command: click.Command) -> set[str]:
+    """The options that are followed by a value."""
+    options = (each for each in command.params if isinstance(each, click.Option))
+    return {flag for option in options if not option.is_flag for flag in option.opts}

@@ -10,7 +10,8 @@ from ...world.answers import Answer
 from ...world.devices import Body
 from ...world.goals import Goal, PlanResult
 from ...world.history import Episode, Surprise
-from ...world.requests import Command, Detail, Request
+from ...world.logic import Axiom
+from ...world.requests import Command, Detail, Request, Situation
 from ...world.scene import Scene
 from ..knowledge import Knowledge
 from ..memory import Memory
@@ -33,6 +34,7 @@ class Errand:
     approved: tuple[Action, ...] = ()  # the plan that a person said yes to
     resumes: bool = False  # it continues the latest episode
     restores: bool = False  # it puts things back, which the reply says in place of the goal
+    undoes: bool = False  # once done, the latest entry of the undo list is spent
 
 
 class Session:
@@ -59,9 +61,12 @@ class Session:
         # What the next turn may refer to.
         self.last: Exchange | None = None  # the latest exchange with some substance
         self.last_reply = ""
+        self.focus: tuple[str, ...] = ()
         self.awaiting_yes: Request | Errand | None = None
         self.offer: Command | None = None  # what "go ahead" would do
         self.suspended: Errand | None = None
+        self.refused: Errand | None = None
+        self.last_command_moved = False
         self.disturbed = False  # a person has moved something in the simulator since the last look
 
     @property
@@ -69,6 +74,42 @@ class Session:
         if self._wording[0] is not self.scene:
             self._wording = self.scene, Wording(self.scene)
         return self._wording[1]
+
+    @property
+    def latest_motion(self) -> Episode | None:
+        """The latest goal that the arm worked on."""
+        moved = (e for e in reversed(self.episodes) if e.actions and e.outcome != "previewed")
+        return next(moved, None)
+
+    @property
+    def step(self) -> int:
+        """The number of the present step."""
+        return len(latest.actions) if (latest := self.latest_motion) else 0
+
+    def begin_turn(self, spoken: bool) -> None:
+        self.detail, self.rewording, self.spoken, self.stopped = "normal", False, spoken, False
+        self.carried_out = []
+        self.body.release_halt()
+
+    def situation(self) -> Situation:
+        latest = self.latest_motion
+        earlier, actions = (latest.states, latest.actions) if latest else ((), ())
+        return Situation(self.scene, earlier, actions, self.focus, self.lessons.words, self.spoken)
+
+    def learn_from_placement(
+        self, before: Scene, action: Action, surprises: tuple[Surprise, ...]
+    ) -> tuple[Axiom, ...]:
+        """Keep the placement as an example, and give any rules that it has led to."""
+        if self.settings.is_imagined or self.settings.without_learned:
+            return ()
+        if any(surprise.cause != "fell" for surprise in surprises):
+            return ()  # a slip or a person's hand says nothing about stability
+        from ..learning.experience import note_placement
+
+        learned = note_placement(self.memory, self.axioms, before, action, not surprises)
+        if learned:
+            self.reload_knowledge()
+        return learned
 
     def plan(self, goal: Goal, scene: Scene | None = None) -> PlanResult:
         seconds = self.settings.planning_seconds

@@ -1,0 +1,178 @@
+"""Reaching one goal: plan, act, look, and plan again when the world did not follow."""
+
+from collections import Counter
+from collections.abc import Generator
+from dataclasses import replace
+from typing import Literal
+
+from ....world.actions import Action
+from ....world.answers import Message, Ref, message
+from ....world.devices import Obstructed
+from ....world.errors import WhybotError
+from ....world.goals import Goal, Impossible, Plan, PlanResult, Rests, Unfinished
+from ....world.history import Episode, Surprise
+from ....world.logic import Axiom, Evidence
+from ....world.scene import FLOOR
+from ...events import Acting, Event, Looked, Planned, Said
+from ..session import Session
+from .making_room import plan_making_room
+
+Ending = Literal["reached", "refused", "failed", "stopped", "unapproved"]
+
+_MOST_MISHAPS = 12
+_MOST_MISHAPS_OF_A_KIND = {"slipped": 4, "fell": 2, "moved": 4, "obstructed": 3}
+
+
+def surprise_messages(surprises: tuple[Surprise, ...]) -> tuple[Message, ...]:
+    return tuple(
+        message(
+            "surprise.floor" if each.found == FLOOR else f"surprise.{each.cause}",
+            thing=Ref(each.thing),
+            found=Rests(each.thing, each.found),
+        )
+        for each in surprises
+    )
+
+
+def _news_of(learned: Axiom) -> Message:
+    evidence = learned.evidence or Evidence(0, 0)
+    return message("goal.learned", rule=learned, fell=evidence.agreeing, count=evidence.cases)
+
+
+class Attempt:
+    """One goal being pursued. `episode` is up to date whenever it yields."""
+
+    def __init__(self, session: Session, episode: Episode, approved: tuple[Action, ...]) -> None:
+        self._session = session
+        self._approved = approved
+        self._mishaps: Counter[tuple[str, str]] = Counter()
+        self.episode = episode
+        self.trouble: Message | None = None  # why it failed, unless the planner refused
+
+    @classmethod
+    def begin(cls, session: Session, goal: Goal, approved: tuple[Action, ...] = ()) -> "Attempt":
+        return cls(session, Episode(goal, session.axioms, (session.scene,), (), "failed"), approved)
+
+    def run(self) -> Generator[Event, None, Ending]:
+        try:
+            ending = yield from self._pursue()
+        except WhybotError as error:
+            self.trouble, ending = message("goal.device", cause=str(error)), "failed"
+        outcome = "stopped" if ending == "unapproved" else ending
+        self.episode = replace(self.episode, outcome=outcome)
+        return ending
+
+    def _pursue(self) -> Generator[Event, None, Ending]:
+        session, goal = self._session, self.episode.goal
+        detour: PlanResult | None = None
+        while not session.stopped:
+            result, detour = detour or session.plan(goal), None
+            if not isinstance(result, Plan):
+                return self._without_plan(result)
+            self.episode = replace(self.episode, remaining=result.actions)
+            if not result.actions:
+                return "reached"
+            if self.trouble:
+                return "failed"
+            if session.body.asks_first and not self._is_approved(result.actions):
+                return "unapproved"
+            try:
+                as_planned = yield from self._follow(result)
+            except Obstructed as obstruction:
+                detour = yield from self._make_room(obstruction)
+                continue
+            if as_planned and self._is_seen_to_rest(goal):
+                return "reached"
+            if as_planned:
+                # Whether it is reached is for the next plan to say, but not without end.
+                self._count("fell", "", message("goal.not_as_planned"))
+        return "stopped"
+
+    def _without_plan(self, result: Impossible | Unfinished) -> Ending:
+        if isinstance(result, Impossible):
+            self.episode, self.trouble = replace(self.episode, refusal=result, remaining=()), None
+            return "failed" if self.episode.actions else "refused"
+        if result.cause == "stopped":
+            return "stopped"
+        seconds = f"{self._session.settings.planning_seconds:g}"
+        self.trouble = message(f"goal.out_of_{result.cause}", seconds=seconds)
+        return "failed"
+
+    def _is_approved(self, actions: tuple[Action, ...]) -> bool:
+        """Trying an approved step again needs no new yes; a different plan does."""
+        approved = [action.term for action in self._approved[-len(actions) :]]
+        return approved == [action.term for action in actions]
+
+    def _is_seen_to_rest(self, goal: Goal) -> bool:
+        supports = self._session.scene.supports
+        return all(isinstance(c, Rests) and supports[c.thing] == c.support for c in goal.conditions)
+
+    def _follow(self, plan: Plan) -> Generator[Event, None, bool]:
+        """True if every action did what it should."""
+        session, episode = self._session, self.episode
+        done, wording = len(episode.actions), session.wording
+        steps = (message("goal.step", action=action) for action in episode.actions + plan.actions)
+        yield Planned(tuple(map(wording.say, steps)), done)
+        exceptions = tuple(dict.fromkeys(episode.exceptions + plan.exceptions))
+        self.episode = replace(episode, exceptions=exceptions)
+        for index, action in enumerate(plan.actions):
+            yield Acting(done + index)
+            before = session.scene
+            completed = not session.stopped and session.body.act(action, before)
+            if completed:
+                session.carried_out.append(action)
+                surprises = session.look(after=action)
+            else:
+                session.look()
+                completed, surprises = session.scene.held != before.held, ()
+                session.carried_out.extend([action] * completed)
+            self._record(
+                action if completed else None, surprises, plan.actions[index + completed :]
+            )
+            yield Looked(session.scene, len(self.episode.actions))
+            news = surprise_messages(surprises)
+            if completed and action.support:
+                news += tuple(
+                    map(_news_of, session.learn_from_placement(before, action, surprises))
+                )
+            if news:
+                yield Said(wording.say_all(news))
+            for each in surprises:
+                giving_up = message(f"goal.giving_up.{each.cause}", thing=Ref(each.thing))
+                self._count(each.cause, each.thing, giving_up)
+            if surprises or session.stopped or not completed:
+                return False
+        return True
+
+    def _record(
+        self, action: Action | None, surprises: tuple[Surprise, ...], remaining: tuple[Action, ...]
+    ) -> None:
+        episode, scene = self.episode, self._session.scene
+        actions = (*episode.actions, action) if action else episode.actions
+        self.episode = replace(
+            episode,
+            actions=actions,
+            states=(*episode.states[: len(actions)], scene),
+            remaining=remaining,
+            surprises=episode.surprises + tuple((len(actions), each) for each in surprises),
+        )
+
+    def _make_room(self, obstruction: Obstructed) -> Generator[Event, None, Plan | None]:
+        session, thing = self._session, Ref(obstruction.thing)
+        obstacles = tuple(map(Ref, obstruction.obstacles))
+        key = "goal.obstructed" if obstacles else "goal.unreachable"
+        cause = message(key, thing=thing, obstacles=obstacles)
+        self._count("obstructed", obstruction.thing, cause)
+        detour = None if self.trouble else plan_making_room(session, self.episode.goal, obstruction)
+        if detour is None:
+            self.trouble = cause
+        else:
+            making_room = message("goal.making_room", thing=thing, obstacles=obstacles)
+            yield Said(session.wording.say(making_room))
+        return detour
+
+    def _count(self, kind: str, thing: str, giving_up: Message) -> None:
+        self._mishaps[kind, thing] += 1
+        too_often = self._mishaps[kind, thing] >= _MOST_MISHAPS_OF_A_KIND[kind] + (not thing)
+        if too_often or self._mishaps.total() >= _MOST_MISHAPS:
+            self.trouble = giving_up

@@ -1,0 +1,45 @@
+"""A person says how things are. The robot looks, and takes their word where it cannot see."""
+
+from ....world.answers import Answer, Message, message
+from ....world.errors import BadInput
+from ....world.goals import Rests
+from ....world.logic import Term, holds
+from ....world.requests import Claim, Report
+from ....world.scene import Source
+from ...body.imagined import ImaginedBody
+from ..session import Session
+
+
+def report(session: Session, request: Report) -> Answer:
+    claim = request.claim
+    stated = holds(claim.fluent, session.step, claim.true)
+    if session.beliefs(session.scene).truth(claim.fluent) is claim.true:
+        return _answer(message("report.agreed", claim=stated), stated)
+    if resting := _resting(claim):
+        return _told_of_support(session, *resting, stated)
+    return _answer(message("report.cannot_take", claim=stated))
+
+
+def _resting(claim: Claim) -> tuple[str, str] | None:
+    match claim:
+        case Claim(Term("relation", ("on", str(thing), str(support))), True):
+            return thing, support
+        case Claim(Term("relation", ("under", str(support), str(thing))), True):
+            return thing, support
+    return None
+
+
+def _told_of_support(session: Session, thing: str, support: str, stated: Term) -> Answer:
+    body, scene = session.body, session.scene
+    if isinstance(body, ImaginedBody):
+        try:
+            body.move_by_hand(thing, support, Source.TOLD)
+        except BadInput as error:
+            return _answer(message("report.impossible", cause=str(error)))
+        session.look()
+        return _answer(message("report.taken", claim=stated), stated)
+    return _answer(message("report.seen_otherwise", resting=Rests(thing, scene.supports[thing])))
+
+
+def _answer(said: Message, *literals: Term) -> Answer:
+    return Answer("teach", "ok", (said,), literals)

@@ -1,0 +1,47 @@
+"""Replies to sentences that cannot be acted on as they stand."""
+
+from ....world.answers import Answer, Kind, Ref, Status, message
+from ....world.requests import AskWhere, AskWhich, Declined, DidYouMean, NotUnderstood
+from ..session import Session
+
+_MOST_CANDIDATES_NAMED = 6
+_DECLINED: dict[str, tuple[Kind, Status]] = {
+    "negated": ("control", "ok"),
+    "reported": ("other", "ok"),
+    "own_voice": ("other", "not_understood"),
+    "deferred": ("goal", "refused"),
+    "no_such_object": ("other", "refused"),
+    "immovable": ("goal", "refused"),
+    "no_referent": ("other", "clarify"),
+    "unclear_same": ("other", "clarify"),
+    "ambiguous": ("other", "clarify"),
+    "out_of_scope": ("other", "refused"),
+}
+
+
+def ask_which(session: Session, request: AskWhich) -> Answer:
+    named = tuple(map(Ref, request.candidates[:_MOST_CANDIDATES_NAMED]))
+    key = "unclear.which" if len(named) == len(request.candidates) else "unclear.which_of_many"
+    asking = message(key, things=named, count=len(request.candidates))
+    return Answer("goal", "clarify", (asking,), about=request.candidates)
+
+
+def ask_where(session: Session, request: AskWhere) -> Answer:
+    asking = message("unclear.where", thing=Ref(request.thing))
+    return Answer("goal", "clarify", (asking,), about=(request.thing,))
+
+
+def did_you_mean(session: Session, request: DidYouMean) -> Answer:
+    asking = message("unclear.did_you_mean", sentence=request.sentence.rstrip(".?!"))
+    return Answer("goal", "clarify", (asking,))
+
+
+def declined(session: Session, request: Declined) -> Answer:
+    kind, status = _DECLINED.get(request.cause, ("other", "not_understood"))
+    said = message(f"declined.{request.cause}", words=request.words, count=int(bool(request.words)))
+    return Answer(kind, status, (said,))
+
+
+def not_understood(session: Session, request: NotUnderstood) -> Answer:
+    said = message(f"unclear.{request.cause}", word=request.word, count=int(bool(request.word)))
+    return Answer("other", "not_understood", (said,))
