@@ -100,7 +100,7 @@ class Dialogue:
 
     def say(self, text: str, spoken: bool = False, unsure: bool = False) -> Turn:
         """Take a whole turn and give its result."""
-        return [event for event in self.respond(text, spoken, unsure) if isinstance(event, Turn)][0]
+        return next(e for e in self.respond(text, spoken, unsure) if isinstance(e, Turn))
 
     def stop(self) -> None:
         """Halt the arm and the planner at once."""
