@@ -32,7 +32,7 @@ class Simulation:
         near = Viewpoint((x, y - 0.55 * scale, 0.45 * scale), (x, y, 0.05), 38)
         self._screen = SimCamera(world, (480, 300), [near])
         scale = max(scale, 1.0)
-        aside = Viewpoint((x + 0.75 * scale, y + 0.7 * scale, 0.65 * scale), (x, 0.08, 0.24), 44)
+        aside = Viewpoint((x + 0.5 * scale, y + 0.6 * scale, 0.6 * scale), (x, y - 0.05, 0.1), 46)
         self._spectator = SimCamera(world, (480, 360), [aside])
         if gui:
             world.bullet.configureDebugVisualizer(world.bullet.COV_ENABLE_GUI, 0)

@@ -8,6 +8,7 @@ from ...world.scene import DEFAULT_TABLE, Point
 from ..bullet import Bullet, data_folder
 from .kinematics import FINGER, FINGER_JOINT
 
+JOINTS, FINGERS, TIPS = list(range(7)), (9, 10), 11  # link numbers
 HAND = HandShape(finger_width=0.018, finger_thickness=0.007, finger_length=FINGER - 0.008)
 
 
@@ -31,7 +32,11 @@ def panda_spec(table: tuple[float, float]) -> ArmSpec:
 def load_panda(bullet: Bullet, base: Point) -> int:
     with bullet.text_file(".urdf", _description()) as path:
         facing = bullet.getQuaternionFromEuler((0, 0, math.pi / 2))
-        return int(bullet.loadURDF(path, base, facing, useFixedBase=True))
+        body = int(bullet.loadURDF(path, base, facing, useFixedBase=True))
+    for link in range(-1, FINGERS[-1] + 1):
+        grey = 0.2 if link in FINGERS else 1.0
+        bullet.changeVisualShape(body, link, rgbaColor=(grey, grey, grey, 1))
+    return body
 
 
 def _description() -> str:

@@ -10,16 +10,22 @@ from dataclasses import astuple
 from ...world.arm import THIN_AIR, HandPose
 from ..table import TABLE_HEIGHT, TICK, TableWorld
 from .kinematics import joint_angles
-from .model import load_panda, panda_spec
+from .model import FINGERS, JOINTS, TIPS, load_panda, panda_spec
 
 Motion = Iterator[None]
 
 SPEED, ACCELERATION = 1.2, 7.0  # of the hand, in metres and seconds
 TURN_RADIUS = 0.25  # a radian of yaw takes as long as this many metres
 BRAKING_TICKS = 24
-FINGER_SPEED, GRIP_FORCE = 0.1, 20.0
+FINGER_SPEED = 0.1
+GRIP_FORCE = 4.0  # newtons; at 20 the solver squirts the lightest objects out of the fingers
 
-_JOINTS, _FINGERS, _TIPS = list(range(7)), (9, 10), 11
+_RUBBER_PADS = {
+    "lateralFriction": 1.5,
+    "spinningFriction": 0.003,
+    "contactStiffness": 1e5,
+    "contactDamping": 100,
+}
 _TORQUES = [87.0] * 4 + [12.0] * 3
 
 
@@ -33,11 +39,11 @@ class Panda:
         self._aim = self._last_aim = self.spec.park
         self._angles = joint_angles(self._aim, self.spec.base)
         self._squeezing = False
-        for joint, angle in zip(_JOINTS, self._angles, strict=True):
+        for joint, angle in zip(JOINTS, self._angles, strict=True):
             self._bullet.resetJointState(self._body, joint, angle)
-        for finger in _FINGERS:
-            self._bullet.changeDynamics(self._body, finger, lateralFriction=1.5)
-        left, right = ((self._body, finger) for finger in _FINGERS)
+        for finger in FINGERS:
+            self._bullet.changeDynamics(self._body, finger, **_RUBBER_PADS)
+        left, right = ((self._body, finger) for finger in FINGERS)
         gear = self._bullet.createConstraint(
             *left, *right, self._bullet.JOINT_GEAR, (1, 0, 0), (0, 0, 0), (0, 0, 0)
         )
@@ -46,19 +52,19 @@ class Panda:
         self._drive(self._aim)
 
     def start_with_gap(self, gap: float, squeezing: bool = False) -> None:
-        for finger in _FINGERS:
+        for finger in FINGERS:
             self._bullet.resetJointState(self._body, finger, gap / 2)
         self._drive_fingers(0.0 if squeezing else gap)
 
     def pose(self) -> HandPose:
-        state = self._bullet.getLinkState(self._body, _TIPS, computeForwardKinematics=True)
+        state = self._bullet.getLinkState(self._body, TIPS, computeForwardKinematics=True)
         rotation = self._bullet.getMatrixFromQuaternion(state[5])
         yaw = math.atan2(rotation[4], rotation[1])
         x, y, z = state[4]
         return HandPose(x, y, z, self._aim.yaw + math.remainder(yaw - self._aim.yaw, math.pi))
 
     def gap(self) -> float:
-        return float(sum(state[0] for state in self._bullet.getJointStates(self._body, _FINGERS)))
+        return float(sum(state[0] for state in self._bullet.getJointStates(self._body, FINGERS)))
 
     def holding(self) -> bool:
         return self._squeezing and self.gap() > THIN_AIR
@@ -107,7 +113,7 @@ class Panda:
         self._last_aim, self._aim = self._aim, aim
         self._bullet.setJointMotorControlArray(
             self._body,
-            _JOINTS,
+            JOINTS,
             self._bullet.POSITION_CONTROL,
             targetPositions=before,
             targetVelocities=[(b - a) / TICK for a, b in zip(before, self._angles, strict=True)],
@@ -117,7 +123,7 @@ class Panda:
 
     def _drive_fingers(self, gap: float) -> None:
         self._squeezing = gap == 0
-        for finger in _FINGERS:
+        for finger in FINGERS:
             self._bullet.setJointMotorControl2(
                 self._body,
                 finger,

@@ -12,7 +12,7 @@ from ..bullet import Bullet
 from .catalogue import parts_of
 from .parts import Part, shaded
 
-DENSITY = 700.0  # of beech, in kg per cubic metre
+DENSITY = 1400.0  # of solid plastic, in kg per cubic metre
 FRICTION = 0.8
 MARGIN = 0.001  # Bullet pads every hull by this much
 

@@ -105,10 +105,11 @@ def _releases(
     target: Footprint, top: float, hold: Hold, gap: float, spec: ArmSpec
 ) -> Iterator[Stance]:
     """Square to the support if there is room, and otherwise turned any way."""
+    symmetry = 1 if hold.footprint.half_length > 1.1 * hold.footprint.half_width else 2
     for turn in _EVERY_WAY:
         yaw = spec.wrist_yaw(target.yaw - hold.footprint.yaw + turn)
         pose = HandPose(target.x, target.y, top + DROP + hold.hang, yaw)
-        askew = 0.001 if abs(math.sin(2 * turn)) > 0.1 else 0.0
+        askew = 0.001 if abs(math.sin(symmetry * turn)) > 0.1 else 0.0
         for rank, slack in enumerate(SLACKS[1:]):
             opened = min(gap + 2 * slack, spec.hand.opening)
             yield Stance(pose, opened, hold, askew + 0.001 * rank + _turn(yaw))
