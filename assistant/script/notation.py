@@ -63,3 +63,9 @@ def write_actions(actions: Iterable[Iterable[str]]) -> str:
 def squeeze(text: str) -> str:
     """The text on one line, with single spaces."""
     return " ".join(text.split())
+
+
+def split_slash_line(line: str) -> tuple[str, str]:
+    """The first word in lower case, and the rest without the quotes around a file's name."""
+    word, _, rest = " ".join(line.strip().split(maxsplit=1)).partition(" ")
+    return word.casefold(), rest.strip("\"'")

@@ -31,7 +31,7 @@ def scene_for(script: Path, scene: str) -> str:
 
 
 def file_from(script: Path, name: str) -> Path:
-    return script.parent / Path(name).expanduser()
+    return script.parent / os.path.expanduser(name)  # noqa: PTH111 - Path's raises on "~typo"
 
 
 def file_for(script: Path, file: Path) -> str:

@@ -1,6 +1,5 @@
 """Replaying a script and judging what happened."""
 
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +9,9 @@ from ...world.errors import BadFile, WhybotError
 from ..dialogue.manager import Dialogue
 from ..events import Acting, Event, Turn
 from ..memory import Memory
+from ..memory_export import import_text, read_export
 from .checks import Outcome, StatusIs
+from .notation import split_slash_line
 from .paths import file_from, scene_from, write_text
 from .reading import Expectation, Script, Step, read_script
 from .report import Failure, Result
@@ -54,17 +55,13 @@ def _expectations(step: Step) -> list[Expectation]:
 
 
 def _replay(script: Script) -> list[Outcome]:
-    with tempfile.TemporaryDirectory(prefix="whybot-") as folder:
-        settings = script.settings
-        if script.memory:
-            with (
-                Memory(script.memory.parent, script.memory.name) as exported,
-                Memory(Path(folder)) as copy,
-            ):
-                exported.copy_to(copy)
-            settings = replace(settings, memory=Path(folder))
-        with Dialogue(settings) as dialogue:
-            return [_take_turn(script, step, dialogue) for step in script.steps]
+    known = None
+    if script.memory:
+        known = read_export(script.memory)
+        with Memory(None) as trial:  # so that a fault is reported under the file's name
+            import_text(trial, known, script.memory)
+    with Dialogue(script.settings, known) as dialogue:
+        return [_take_turn(script, step, dialogue) for step in script.steps]
 
 
 def _take_turn(script: Script, step: Step, dialogue: Dialogue) -> Outcome:
@@ -94,9 +91,9 @@ def _respond(script: Script, step: Step, dialogue: Dialogue) -> Iterator[Event]:
 
 
 def _locate_files(script: Path, line: str) -> str:
-    match line.split(maxsplit=1):
-        case [word, scene] if word.casefold() == "/scene":
-            return f"{word} {scene_from(script, scene)}"
-        case [word, file] if word.casefold() == "/save":
-            return f"{word} {file_from(script, file)}"
+    match split_slash_line(line):
+        case "/scene", scene if scene:
+            return f"/scene {scene_from(script, scene)}"
+        case "/save", file if file:
+            return f"/save {file_from(script, file)}"
     return line

@@ -8,11 +8,10 @@ from pathlib import Path
 from ...world.errors import BadFile, BadInput
 from ...world.limits import MAX_FILE_BYTES, PLANNING_SECONDS, read_text
 from ..events import Turn
-from ..memory import Memory
 from ..settings import Settings
 from .checks import write_place
 from .lines import write_entry
-from .notation import squeeze, write_actions, write_list
+from .notation import split_slash_line, squeeze, write_actions, write_list
 from .paths import file_for, scene_for, write_text
 
 _HEADING = "# A conversation saved by whybot. Replay it with: whybot test FILE"
@@ -30,14 +29,14 @@ class Exchange:
 
     @property
     def slash_word(self) -> str | None:
-        words = self.turn.heard.split()
-        return words[0].casefold() if words and words[0][0] == "/" and not self.spoken else None
+        word, _ = split_slash_line(self.turn.heard)
+        return word if word.startswith("/") and not self.spoken else None
 
 
 def save_script(
-    path: Path, settings: Settings, exchanges: Sequence[Exchange], known: Memory | None = None
+    path: Path, settings: Settings, exchanges: Sequence[Exchange], known: str | None = None
 ) -> None:
-    """`settings` and `known` are as they were before the first exchange.
+    """`settings` and `known`, the memory's export, are as they were before the first exchange.
 
     What the robot already knew goes in a file beside the script, since a replay starts with an
     empty memory. Speech is saved as its words: no audio is kept.
@@ -46,8 +45,8 @@ def save_script(
     if not exchanges:
         raise BadInput("there is no conversation to save yet")
     _refuse_to_overwrite(path)
-    on_hardware = settings.arm not in ("sim", "none")
-    memory_file = path.with_name(f"{path.name}.memory")
+    on_hardware = settings.arm.lower() not in ("sim", "none")
+    memory_file = path.with_name(f"{path.name}.memory.json")
     lines = [_HEADING, *[_HARDWARE_NOTE] * on_hardware, *_header(path, settings)]
     if known:
         lines.append(f"memory: {memory_file.name}")
@@ -59,8 +58,7 @@ def save_script(
     if len(text.encode(errors="replace")) > MAX_FILE_BYTES:
         raise BadInput("this conversation is too long for a script, whose limit is 1 MB")
     if known:
-        with Memory(memory_file.parent, memory_file.name) as copy:
-            known.copy_to(copy)
+        write_text(memory_file, known)
     write_text(path, text)
     if on_hardware or any(exchange.stopped for exchange in exchanges):
         # No replay meets the same table, or stops at the same instant: record what it does meet.
@@ -79,7 +77,7 @@ def _refuse_to_overwrite(path: Path) -> None:
 
 def _header(path: Path, settings: Settings) -> Iterator[str]:
     yield f"scene: {scene_for(path, settings.scene)}"
-    if settings.arm == "sim":
+    if settings.arm.lower() == "sim":
         yield "arm: sim"
         yield f"perception: {settings.perception}"
     else:
@@ -96,7 +94,7 @@ def _exchange(path: Path, exchange: Exchange, believed: Mapping[str, str]) -> It
     turn = exchange.turn
     speaker = "you" if not exchange.spoken else "mumbled" if exchange.unsure else "spoken"
     text = re.sub(r"[\r\n]", " ", turn.heard).strip()
-    if exchange.slash_word == "/scene" and (scene := text[len("/scene") :].strip()):
+    if exchange.slash_word == "/scene" and (scene := split_slash_line(text)[1]):
         text = f"/scene {scene_for(path, scene)}"
     yield f"{speaker}: {text}".rstrip()
     if exchange.stopped:
