@@ -1,12 +1,24 @@
 """The little that listening must know about English before a sentence reaches the parser."""
 
+import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
-_MOST_NAMES = 20
+_MOST_NAMES = 30
+_EXAMPLE_TALK = (
+    "Put the {} on the {}. Is the {} stable? Pick up the {}. What is below the {}? "
+    "Why did you move the {} in step 2? Place the {} next to the {}."
+)
+
+_NEVER_LAST = {"the", "an", "and", "or", "but", "if", "your", "my", "um", "uh", "er"}
+_SELDOM_LAST = {"on", "onto", "to", "of", "in", "into", "under", "above", "below", "behind", "is"}
+_COURTESIES = {"please", "now", "robot", "can", "could", "would", "will", "you"}
+_NEED_A_PLACE = {"put", "place", "set"}
+_PLACES = _SELDOM_LAST | {"down", "back", "away", "beside", "near", "between", "there", "aside"}
+_ONLY_MENTION_STOP = {"you", "to", "not", "don't", "didn't", "never", "say", "said", "a", "the"}
 
 
 def words(text: str) -> list[str]:
@@ -18,11 +30,55 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if words(part)]
 
 
+def as_sentence(error: Exception) -> str:
+    return str(error).rstrip(".") + "."
+
+
 def example_talk(names: Iterable[str]) -> str:
     """Talk about these objects, which primes Whisper to spell them as the scene does."""
-    distinct = list(dict.fromkeys(name.removeprefix("the ") for name in names))
-    first, second, third, *rest = [*distinct[:_MOST_NAMES], "block", "cube", "box"][
-        : max(3, min(len(distinct), _MOST_NAMES))
-    ]
-    others = f" Pick up the {', the '.join(rest)}." if rest else ""
-    return f"Put the {first} on the {second}.{others} Why did you move the {third} in step 2?"
+    distinct = list(dict.fromkeys(name.removeprefix("the ") for name in names))[:_MOST_NAMES]
+    slots = _EXAMPLE_TALK.count("{}")
+    talk = _EXAMPLE_TALK.format(*itertools.islice(itertools.cycle(distinct or ["block"]), slots))
+    others = distinct[slots:]
+    return f"I see the {', the '.join(others)}. {talk}" if others else talk
+
+
+def sounds_unfinished(text: str, names: Iterable[str] = ()) -> bool:
+    """Whether a pause after these words is more likely a hesitation than the end."""
+    spoken = words(text)
+    if not spoken:
+        return False
+    name_parts = [words(name) for name in names]
+    half_names = {part for name in name_parts for part in name[:-1]}
+    half_names -= {name[-1] for name in name_parts if name}
+    asks = text.endswith("?")
+    verb = next((word for word in spoken if word not in _COURTESIES), "")
+    return (
+        text.endswith(("...", ",", "-"))
+        or spoken[-1] in _NEVER_LAST
+        or (not asks and spoken[-1] in half_names | _SELDOM_LAST and spoken[-2:] != ["go", "on"])
+        or (verb in _NEED_A_PLACE and _PLACES.isdisjoint(spoken))
+    )
+
+
+def after_wake_word(text: str, wake_word: str) -> str | None:
+    """What follows the wake word, or None if the text is not addressed with it."""
+    name = r"\W*".join(map(re.escape, words(wake_word)))
+    addressed = re.match(rf"\W*(?:(?:hey|hi|hello|ok|okay)\W+)?{name}\b\W*", text, re.IGNORECASE)
+    return text[addressed.end() :] if addressed else None
+
+
+def stop_phrases(text: str, is_stop: Callable[[str], bool]) -> list[str]:
+    """The calls to stop within a stretch of other talk."""
+    clauses = [clause.strip() for clause in re.split(r"[.,;!?]", text) if words(clause)]
+    pairs = itertools.pairwise(["", *words(text)])
+    bare = [word for before, word in pairs if word == "stop" and before not in _ONLY_MENTION_STOP]
+    return bare + [clause for clause in clauses if is_stop(clause)]
+
+
+def echoes(text: str, said: str) -> bool:
+    """Whether most of the text's words come, in order, from what the robot said."""
+    # Stems, because a cut-off "stopped" is heard as "stop".
+    heard, own = ([word[:4] for word in words(source)] for source in (text, said))
+    blocks = SequenceMatcher(None, heard, own, autojunk=False).get_matching_blocks()
+    return sum(block.size for block in blocks) > 0.6 * len(heard)

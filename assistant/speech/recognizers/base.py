@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Protocol
 
 from ..activity import spoken_parts
 from ..audio import RATE, Audio
@@ -34,20 +35,36 @@ class Recognizer(ABC):
         """The words in audio that is known to hold a voice."""
 
     def stream(self, names: tuple[str, ...]) -> "Stream":
-        return Stream(self, names)
+        return _Buffered(self, names)
 
 
-class Stream:
-    """One utterance, recognised as it arrives. An engine that can stream overrides this."""
-
-    def __init__(self, recognizer: Recognizer, names: tuple[str, ...]) -> None:
-        self._recognizer, self._names = recognizer, names
+class Stream(Protocol):
+    """One utterance, recognised as it arrives. Every call is given all of its audio so far."""
 
     def advance(self, so_far: Audio) -> None:
-        """Get ahead with an utterance that is still going on."""
+        """Get ahead with the work, if the engine can."""
 
-    def result(self, so_far: Audio) -> Heard:
-        """What was said, should the utterance end here. It may yet go on."""
+    def guess(self, so_far: Audio) -> Heard:
+        """What was said, should the utterance end here."""
+
+    def finish(self, whole: Audio, guess: Heard | None) -> Heard:
+        """`guess` is given when nothing has been said since it was made."""
+
+
+@dataclass(frozen=True)
+class _Buffered:
+    """For engines that need a whole utterance: a guess in the closing pause is the result."""
+
+    recognizer: Recognizer
+    names: tuple[str, ...]
+
+    def advance(self, so_far: Audio) -> None:
+        pass
+
+    def guess(self, so_far: Audio) -> Heard:
         if len(so_far) > _LONGEST_PART_SECONDS * RATE:
-            return self._recognizer.hear(so_far, self._names)
-        return self._recognizer.decode(so_far, self._names)
+            return self.recognizer.hear(so_far, self.names)
+        return self.recognizer.decode(so_far, self.names)
+
+    def finish(self, whole: Audio, guess: Heard | None) -> Heard:
+        return guess if guess and guess.text else self.guess(whole)

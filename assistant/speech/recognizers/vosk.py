@@ -30,13 +30,13 @@ class Vosk(Recognizer):
             ) from error
 
     def decode(self, speech: Audio, names: tuple[str, ...]) -> Heard:
-        return self.stream(names).result(speech)
+        return self.stream(names).finish(speech, None)
 
     def stream(self, names: tuple[str, ...]) -> Stream:
         return _VoskStream(self._vosk.KaldiRecognizer(self._model, RATE))
 
 
-class _VoskStream(Stream):
+class _VoskStream:
     def __init__(self, decoder: Any) -> None:
         self._decoder = decoder
         self._decoder.SetWords(True)
@@ -48,8 +48,13 @@ class _VoskStream(Stream):
         if len(fresh) and self._decoder.AcceptWaveform(to_pcm(fresh)):
             self._collect(self._decoder.Result())
 
-    def result(self, so_far: Audio) -> Heard:
+    def guess(self, so_far: Audio) -> Heard:
         self.advance(so_far)
+        latest = json.loads(self._decoder.PartialResult())["partial"].split()
+        return Heard(" ".join([word["word"] for word in self._words] + latest))
+
+    def finish(self, whole: Audio, guess: Heard | None) -> Heard:
+        self.advance(whole)
         self._collect(self._decoder.FinalResult())
         return Heard(
             " ".join(word["word"] for word in self._words),
