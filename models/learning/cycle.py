@@ -7,14 +7,22 @@ from typing import Literal
 import numpy as np
 
 from ...world.logic import Axiom, Evidence
-from .examples import TASKS, Cases, Example, conclusion, conditions, learned_axiom
+from .examples import (
+    HAZARD,
+    TASKS,
+    Cases,
+    Example,
+    as_default,
+    conclusion,
+    conditions,
+    learned_axiom,
+)
+from .features import conjoin, vocabulary
 from .forgetting import decayed, is_forgotten, reinforced
 from .induction import Thresholds, induce
 
 Reason = Literal["forgotten", "merged", "inconsistent"]
 
-# A default warns of the harmful outcome. One that reassured would only silence the network.
-_HAZARD = {"stable": False, "occluded": True}
 _SIGNIFICANCE = 0.02
 _FEWEST_TO_CONFIRM = 5
 
@@ -25,10 +33,11 @@ class Learner:
 
     # Whether the program, with these learned axioms, has an answer set for every scene tried.
     consistent: Callable[[Sequence[Axiom]], bool]
-    # Whether a normal axiom would forbid something that is known to work.
-    overreaches: Callable[[Axiom], bool]
+    # Cases beyond doubt, which no normal axiom may get wrong.
+    sure_cases: Sequence[Example]
     random: np.random.Generator
     thresholds: Thresholds = field(default_factory=Thresholds)
+    hazards_only: bool = False
 
 
 @dataclass
@@ -65,11 +74,13 @@ class _Merger:
 
     def run(self) -> None:
         task = self._cases.task
-        normal = self._induce((True, False), default=False)
-        demoted = [axiom for axiom in normal if self._learner.overreaches(axiom)]
-        self._weigh([axiom for axiom in normal if axiom not in demoted], default=False)
-        softened = [learned_axiom(task, _HAZARD[task], a.body, default=True) for a in demoted]
-        self._weigh(self._induce((_HAZARD[task],), default=True) + softened, default=True)
+        sure, hazard = Cases(self._learner.sure_cases, task), (HAZARD[task],)
+        normal = self._induce(hazard if self._learner.hazards_only else (True, False), False)
+        checked = [(axiom, sure.evidence(axiom)) for axiom in normal]
+        self._weigh([a for a, found in checked if found.agreeing == found.cases], default=False)
+        # A default warns of a hazard. One that reassured would only silence the network.
+        softened = [as_default(a) for a in normal if conclusion(a) == (task, *hazard)]
+        self._weigh(self._induce(hazard, default=True) + softened, default=True)
         self._revision.axioms += self._kept
         for axiom in self._doubted:
             self._fade(axiom)
@@ -79,8 +90,9 @@ class _Merger:
         explained = (a for a in self._kept if conclusion(a) == (cases.task, labels[0]))
         purity = self._limits.purity(default)
         among = ~cases.covered_by(explained)
-        found = induce(cases, among, labels, purity, self._limits, learner.random)
-        return [learned_axiom(cases.task, label, body, default) for label, body in found]
+        columns = ((each, cases.cover(each.yes)[among]) for each in vocabulary(cases.task))
+        found = induce(columns, cases.labels[among], labels, purity, self._limits, learner.random)
+        return [learned_axiom(cases.task, label, conjoin(tests), default) for label, tests in found]
 
     def _weigh(self, induced: Sequence[Axiom], default: bool) -> None:
         old = {text: a for text, a in self._old.items() if a.is_default == default}
@@ -92,7 +104,7 @@ class _Merger:
             if str(axiom) in old:
                 self._review(axiom, overall, own)
             elif self._holds(axiom, own) and own.cases >= self._limits.enough(len(self._cases)):
-                self._admit(replace(axiom, evidence=overall if not default else own))
+                self._admit(replace(axiom, evidence=own if default else overall))
 
     def _generality(self, axiom: Axiom) -> tuple[int, int]:
         return -self._cases.evidence(axiom).cases, len(axiom.body)

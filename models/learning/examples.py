@@ -1,7 +1,7 @@
 """Labelled objects, and how well a rule's body predicts their label."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from .facts import STEP, SUBJECT, Body, Facts
 
 Task: TypeAlias = Literal["stable", "occluded"]
 TASKS: tuple[Task, ...] = ("stable", "occluded")
+HAZARD: Mapping[Task, bool] = {"stable": False, "occluded": True}
 Mask: TypeAlias = NDArray[np.bool_]
 
 
@@ -25,9 +26,9 @@ class Example:
 
 def conclusion(axiom: Axiom) -> tuple[Task, bool] | None:
     """Which label the axiom gives, if it gives one."""
-    head = axiom.head
-    if isinstance(head, Term) and head.name == "holds" and isinstance(head.args[0], Term):
-        return next(((t, not head.negated) for t in TASKS if t == head.args[0].name), None)
+    match axiom.head:
+        case Term("holds", (Term(name, (_,)), _), negated):
+            return next(((task, not negated) for task in TASKS if task == name), None)
     return None
 
 
@@ -38,8 +39,24 @@ def conditions(axiom: Axiom) -> Body:
 
 
 def learned_axiom(task: Task, label: bool, body: Body, default: bool = False) -> Axiom:
-    head = holds(Term(task, (SUBJECT,)), STEP, label)
-    return Axiom(head, (*body, Not(head.complement())) if default else body, Origin.LEARNED)
+    axiom = Axiom(holds(Term(task, (SUBJECT,)), STEP, label), body, Origin.LEARNED)
+    return as_default(axiom) if default else axiom
+
+
+def as_default(axiom: Axiom) -> Axiom:
+    if axiom.is_default or not isinstance(axiom.head, Term):
+        return axiom
+    return replace(axiom, body=(*axiom.body, Not(axiom.head.complement())))
+
+
+def giving_way(learned: Iterable[Axiom], told: Iterable[Axiom]) -> tuple[Axiom, ...]:
+    """The learned axioms, with reassurances softened where a person's rule may warn otherwise.
+
+    "What is on the table is stable" must not make "balls are unstable" a contradiction.
+    """
+    warned = {conclusion(axiom) for axiom in told if not axiom.is_default}
+    opposed = {(task, not label) for task, label in HAZARD.items() if (task, label) in warned}
+    return tuple(as_default(a) if conclusion(a) in opposed else a for a in learned)
 
 
 class Cases:

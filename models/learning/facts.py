@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
 
-from ...world.logic import Argument, Comparison, Not, Premise, Term, Variable
+from ...world.logic import ANY, Argument, Comparison, Not, Premise, Term, Variable
 
 # A literal without its step, flattened: ("relation", "on", "mug", "table").
 Fact: TypeAlias = tuple[str | int, ...]
@@ -13,7 +13,6 @@ Binding: TypeAlias = Mapping[str, str | int]
 
 SUBJECT = Variable("A")
 STEP = Variable("I")
-ANYTHING = Variable("_")
 
 _OPERATORS = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le,
@@ -87,9 +86,9 @@ class Facts:
                 continue
             extended = dict(given)
             for wanted, value in zip(pattern, fact, strict=True):
-                if isinstance(wanted, Variable):
-                    wanted = value if wanted == ANYTHING else extended.setdefault(wanted.name, value)
-                if wanted != value:
+                if isinstance(wanted, Variable) and wanted != ANY:
+                    wanted = extended.setdefault(wanted.name, value)
+                if wanted not in (value, ANY):
                     break
             else:
                 yield extended

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...world.logic import (
+    ANY,
     Argument,
     Comparison,
     Not,
@@ -15,7 +16,7 @@ from ...world.logic import (
 )
 from ...world.scene import FLAT_SHAPES, PROPORTIONS, TABLE, WIDTHS
 from .examples import Task
-from .facts import ANYTHING, STEP, SUBJECT, Body
+from .facts import STEP, SUBJECT, Body
 
 OTHER = Variable("B")
 HEIGHT = Variable("N")
@@ -49,25 +50,29 @@ SMALL_BASE = holds(Term("small_base", (SUBJECT,)), STEP)
 def vocabulary(task: Task) -> tuple[Feature, ...]:
     """Of two features that the examples cannot tell apart, the earlier is preferred."""
     above = related("above")
+    irregular = (above, has("surface", "irregular"))
     vertical = (
         Feature((related("on", TABLE),), (above,)),
-        Feature((above, has("surface", "irregular"))),
+        Feature(irregular),
+        *(Feature((*irregular, Not(has("shape", shape)))) for shape in _IRREGULAR_SHAPES),
         *(Feature((above, has("shape", shape))) for shape in _IRREGULAR_SHAPES),
         Feature((SMALL_BASE,), (Not(SMALL_BASE),)),
         *(Feature((above, has("size", size))) for size in WIDTHS),
         *(Feature(height(">", bound), height("<=", bound)) for bound in range(2, 8)),
     )
     level = tuple(
-        Feature((related(name),), (Not(related(name, ANYTHING)),))
+        Feature((related(name),), (Not(related(name, ANY)),))
         for name in ("behind", "front", "left", "right", "below")
     )
     own = (
         Feature((has("surface", "irregular", SUBJECT),), (has("surface", "flat", SUBJECT),)),
-        *(_either(has("size", size, SUBJECT)) for size in WIDTHS),
-        _either(has("shape", "ball", SUBJECT)),
+        *(either(has("size", size, SUBJECT)) for size in WIDTHS),
+        either(has("shape", "ball", SUBJECT)),
     )
     close = tuple(Feature((related("behind"), related(name))) for name in ("near", "next_to"))
-    return (*vertical, *level, *close, *own) if task == "stable" else (*level, *close, *vertical, *own)
+    return (
+        (*vertical, *level, *close, *own) if task == "stable" else (*level, *close, *vertical, *own)
+    )
 
 
 def conjoin(parts: Iterable[Body]) -> Body:
@@ -77,17 +82,22 @@ def conjoin(parts: Iterable[Body]) -> Body:
     for part in parts:
         names = {old: Variable(next(new)) for old, new in spare.items() if _mentions(part, old)}
         body += (_renamed(premise, names) for premise in part)
+    return made_safe(tuple(body), (SUBJECT,))
+
+
+def made_safe(body: Body, things: Iterable[Variable]) -> Body:
+    """With the sorts that clingo needs for variables that no positive literal binds."""
     positive = tuple(premise for premise in body if isinstance(premise, Term))
-    sorts = (Term("object", (SUBJECT,)), SUBJECT), (Term("step", (STEP,)), STEP)
-    return (*(sort for sort, variable in sorts if not _mentions(positive, variable)), *body)
+    sorts = [*((thing, "object") for thing in things), (STEP, "step")]
+    return (*(Term(sort, (v,)) for v, sort in sorts if not _mentions(positive, v)), *body)
 
 
-def _either(literal: Term) -> Feature:
+def either(literal: Term) -> Feature:
     return Feature((literal,), (Not(literal),))
 
 
 def _mentions(body: Body, variable: Variable) -> bool:
-    return any(_renamed(premise, {variable: ANYTHING}) != premise for premise in body)
+    return any(_renamed(premise, {variable: ANY}) != premise for premise in body)
 
 
 def _renamed(premise: Premise, names: dict[Variable, Variable]) -> Premise:

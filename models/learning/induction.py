@@ -1,15 +1,15 @@
 """Candidate axioms from an ensemble of decision trees: lines 3 to 9 of the thesis's Algorithm 1."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
-from .examples import Cases, Mask
+from .examples import Mask
 from .facts import Body
-from .features import conjoin, vocabulary
+from .features import Feature
 
 _DEEPEST = 4
 # A branch: the answers on the way to a node, each as (feature's column, yes or no).
@@ -33,27 +33,28 @@ class Thresholds:
 
 
 def induce(
-    cases: Cases,
-    among: Mask,
+    columns: Iterable[tuple[Feature, Mask]],
+    truth: Mask,
     labels: Sequence[bool],
     purity: float,
     thresholds: Thresholds,
     random: np.random.Generator,
-) -> list[tuple[bool, Body]]:
-    """The (label, body) pairs that enough trees found in the rows `among`, and validated."""
-    truth = cases.labels[among]
+) -> list[tuple[bool, list[Body]]]:
+    """The rules for `labels` that enough trees found and validated, each as a label and its tests.
+
+    `columns` gives each feature's answer in every row, and `truth` the rows' labels.
+    """
     if len(truth) < thresholds.fewest_cases or truth.all() or not truth.any():
         return []
-    distinct = {}
-    for feature in vocabulary(cases.task):
-        column = cases.cover(feature.yes)[among]
+    distinct: dict[bytes, tuple[Feature, Mask]] = {}
+    for feature, column in columns:
         if column.any() and not column.all():
             # A column and its complement split alike, so they share a key.
             distinct.setdefault((column ^ column[0]).tobytes(), (feature, column))
     if not distinct:
         return []
-    features, columns = zip(*distinct.values(), strict=True)
-    table = np.column_stack(columns)
+    features = [feature for feature, _ in distinct.values()]
+    table = np.column_stack([column for _, column in distinct.values()])
     sayable = np.array([feature.no is not None for feature in features])
     enough = thresholds.enough(len(truth)) / 2
     votes: Counter[tuple[bool, Branch]] = Counter()
@@ -68,7 +69,7 @@ def induce(
                 found.add((label, training.generalised(label, branch)))
         votes.update(sorted(pair for pair in found if validation.bears_out(*pair)))
     return [
-        (label, conjoin(features[i].yes if yes else features[i].no for i, yes in branch))
+        (label, [features[i].yes if yes else features[i].no or () for i, yes in branch])
         for (label, branch), count in votes.most_common()
         if count >= thresholds.votes * thresholds.trees
     ]
@@ -124,7 +125,7 @@ class _Half:
             node, branch = waiting.pop()
             pure = [label for label in labels if branch and self.bears_out(label, branch)]
             yield from ((label, branch) for label in pure)
-            if not pure and tree.children_left[node] >= 0:
+            if tree.children_left[node] >= 0:
                 column = int(tree.feature[node])
                 waiting.append((tree.children_left[node], (*branch, (column, False))))
                 waiting.append((tree.children_right[node], (*branch, (column, True))))

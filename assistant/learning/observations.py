@@ -1,0 +1,79 @@
+"""Labelled scenes as perception reports them, made on every core or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from ...models.learning.examples import Example
+from ...sim.dataset.labelling import Sample, make_sample
+from ...sim.table import TableWorld
+from ...world.errors import BadInput, DeviceError, import_extra
+from ...world.scene import Point, Scene
+from .reasoning import facts_of
+
+_Result = TypeVar("_Result")
+
+_BATCH = 6
+_FEWEST_TO_SHARE = 24  # fewer scenes take less time than starting a worker
+_CONNECT_SECONDS = 5
+_IDLE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Observation:
+    scene: Scene  # as perceived: an object that was not seen has a label but no place
+    eye: Point
+    example: Example
+
+
+def observe(sample: Sample) -> Observation:
+    """Perception gets the frame and the catalogue, never the true poses."""
+    scene = sample.truth
+    assert sample.frame.pose is not None
+    x, y, z = sample.frame.pose[:3, 3].tolist()
+    example = Example(facts_of(scene), {"stable": sample.stable, "occluded": sample.occluded})
+    return Observation(scene, (x, y, z), example)
+
+
+def simulate(
+    count: int, seed: int, look: Callable[[Sample], _Result], cluster: str | None = None
+) -> Iterator[_Result]:
+    """What `look` makes of each scene, in an order that no number of workers changes."""
+    import joblib
+
+    batches = (range(start, min(start + _BATCH, count)) for start in range(0, count, _BATCH))
+    with _workers(cluster, count):
+        jobs = (joblib.delayed(_batch)(seed, batch, look) for batch in batches)
+        for results in joblib.Parallel(return_as="generator", batch_size=1)(jobs):
+            yield from results
+
+
+def _batch(seed: int, indices: range, look: Callable[[Sample], _Result]) -> list[_Result]:
+    with TableWorld() as world:
+        return [look(make_sample(world, seed, index)) for index in indices]
+
+
+@contextmanager
+def _workers(cluster: str | None, count: int) -> Iterator[None]:
+    import joblib
+
+    with ExitStack() as stack:
+        if cluster is None:
+            jobs = -1 if count >= _FEWEST_TO_SHARE else 1
+            config = joblib.parallel_config(
+                "loky", n_jobs=jobs, inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS
+            )
+        else:
+            distributed = import_extra("distributed", "cluster")
+            try:
+                client = stack.enter_context(distributed.Client(cluster, timeout=_CONNECT_SECONDS))
+            except ValueError as error:
+                raise BadInput(f"--cluster {cluster} is no address: use HOST:PORT") from error
+            except OSError as error:
+                raise DeviceError(f"no Dask scheduler answers at {cluster}") from error
+            if not client.nthreads():
+                raise DeviceError(f"the Dask cluster at {cluster} has no workers")
+            config = joblib.parallel_config("dask", n_jobs=-1)
+        with config:
+            yield
