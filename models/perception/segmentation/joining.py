@@ -40,7 +40,9 @@ def _area(group: list[Piece]) -> float:
 
 
 def _gap(a: Piece, b: Piece) -> float:
-    if (apart := float(np.linalg.norm(np.maximum(0, np.maximum(a.low - b.high, b.low - a.high))))) > 0.04:
+    if (
+        apart := float(np.linalg.norm(np.maximum(0, np.maximum(a.low - b.high, b.low - a.high))))
+    ) > 0.04:
         return apart
     p, q = a.points[:: 1 + len(a.points) // 300], b.points[:: 1 + len(b.points) // 100]
     squares = (p * p).sum(1)[:, None] + (q * q).sum(1) - 2 * p @ q.T

@@ -51,7 +51,9 @@ def segment(frame: Frame) -> Segmentation:
 def _thinning(frame: Frame, table: Table) -> int:
     """A noisy camera gains nothing from every pixel; an exact one shows small things."""
     finest = FOCAL_LENGTH * (1 if table.roughness > 5e-4 else 2)
-    return max(1, round(frame.intrinsics.fx / finest), frame.depth.shape[1] // (MOST_COLUMNS + 1) + 1)
+    return max(
+        1, round(frame.intrinsics.fx / finest), frame.depth.shape[1] // (MOST_COLUMNS + 1) + 1
+    )
 
 
 def _over_table(view: Frame, raised: Mask, table: Table, z: Floats) -> Mask:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ....world.frame import Frame
-from ..points import Floats, Labels, Mask, coordinate
+from ..points import Floats, Labels, Mask
 
 REACH = 3  # pixels to either side over which a fold is measured
 FOLD = 0.45  # radians
@@ -16,7 +16,7 @@ DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 def convex_pieces(frame: Frame, raised: Mask) -> Labels:
     """Label the raised pixels so that no piece spans a jump in depth or a concave fold."""
-    depth = _smoothed(frame.depth)
+    depth = smoothed(frame.depth, 0.008)
     core = raised & ~_cuts(depth, frame)
     return grow(_cut_at_necks(_components(core), depth), depth, raised, 2 * REACH)
 
@@ -42,9 +42,10 @@ def _components(mask: Mask) -> Labels:
     return numbered
 
 
-def _smoothed(depth: Floats) -> Floats:
+def smoothed(depth: Floats, step: float) -> Floats:
+    """Averaged over neighbours, but not across holes or edges much deeper than `step`."""
     holes = np.isnan(depth)
-    smooth: Floats = cv2.bilateralFilter(np.where(holes, np.float32(0), depth), 5, 0.008, 2)
+    smooth: Floats = cv2.bilateralFilter(np.where(holes, np.float32(0), depth), 5, step, 2)
     smooth[holes] = np.nan
     return smooth
 

@@ -1,0 +1,88 @@
+"""People correcting the robot's spatial relations: "no, the mug is behind the box"."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ...world.geometry import pair_relations
+from ...world.scene import FLOOR, HAND, Grounded, Placement, Scene, Source
+from ..memory import Memory
+
+MOVED = 0.01
+
+
+@dataclass(frozen=True, slots=True)
+class _Told:
+    thing: str
+    reference: str
+    part: str  # of PairRelations: position or distance
+    relation: str
+    converse: str
+    places: tuple[Placement, Placement]
+
+
+class Corrections:
+    """The lesson lasts in the memory; the told belief lasts until one of the pair moves."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._told: list[_Told] = []
+
+    def take(
+        self, scene: Scene, relation: str, thing: str, reference: str, true: bool = True
+    ) -> Scene | None:
+        """The scene as corrected. None if this is not for the groundings to judge.
+
+        They judge the primitive relations between things in different towers. Within a tower,
+        what rests on what decides.
+        """
+        from ...models.grounding.pairs import CONVERSE, DISTANCES, Pair
+        from ...models.grounding.scenes import LEVEL, cloud_of
+        from .sight import GROUNDING_RECORD, load_grounding
+
+        if relation not in (*LEVEL, *DISTANCES) or not _in_different_towers(
+            scene, thing, reference
+        ):
+            return None
+        if not true and relation in DISTANCES:
+            relation, true = "touching" if relation == "not_touching" else "not_touching", True
+        pair = Pair(cloud_of(scene, thing), cloud_of(scene, reference))
+        with self._memory.transaction():
+            grounding = load_grounding(self._memory)
+            grounding.correct(pair, relation, true, LEVEL)
+            self._memory.set_record(GROUNDING_RECORD, grounding.as_record())
+        if not true:
+            relation = grounding.position(pair, [n for n in LEVEL if n != relation]).relation
+        part = "distance" if relation in DISTANCES else "position"
+        places = scene.places[thing], scene.places[reference]
+        converse = CONVERSE.get(relation, relation)
+        self._told.append(_Told(thing, reference, part, relation, converse, places))
+        return self.applied_to(scene)
+
+    def applied_to(self, scene: Scene) -> Scene:
+        """A newly seen scene, with all that was told and still stands."""
+        self._told = [told for told in self._told if _unmoved(told, scene)]
+        for told in self._told:
+            pair = told.thing, told.reference
+            grounded = {
+                (a, b): replace(
+                    pair_relations(scene, a, b), **{told.part: Grounded(said, Source.TOLD)}
+                )
+                for (a, b), said in ((pair, told.relation), (pair[::-1], told.converse))
+            }
+            scene = replace(scene, grounded={**scene.grounded, **grounded})
+        return scene
+
+
+def _in_different_towers(scene: Scene, a: str, b: str) -> bool:
+    if any(scene.supports.get(name, FLOOR) in (HAND, FLOOR) for name in (a, b)):
+        return False
+    return (a, *scene.beneath(a))[-1] != (b, *scene.beneath(b))[-1]
+
+
+def _unmoved(told: _Told, scene: Scene) -> bool:
+    return all(
+        name in scene.places
+        and scene.supports[name] == then.support
+        and math.dist(scene.places[name].position, then.position) < MOVED
+        for name, then in zip((told.thing, told.reference), told.places, strict=True)
+    )

@@ -1,0 +1,90 @@
+"""The learned grounding (thesis section 3.2.3): one histogram, or visual word, per preposition."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from ..perception.points import Floats
+from .pairs import DISTANCES, Pair
+
+_STEP = math.pi / 6
+_THETAS, _PHIS = 7, 12
+ANGLE_BINS = _THETAS * _PHIS
+DISTANCE_EDGES = (0.005, 0.01, 0.015, 0.025, 0.05, 0.1, 0.2, 0.4, 0.7, 1.0, 1.5)
+_BLUR = math.radians(18)
+
+
+def angle_histogram(pair: Pair) -> Floats:
+    """Two layers of (theta, phi) bins, for the thing's points outside and inside the other's box.
+
+    An outside point is seen from the nearest spot of the box, so that the sizes of the two do not
+    matter. An inside point is seen from all over the reference, which tells a book under a table
+    from one in a crate.
+    """
+    points, reference = pair.thing.sample, pair.reference
+    offsets = reference.beyond(points)
+    outside = offsets.any(1)
+    layers = np.zeros((2, ANGLE_BINS))
+    if outside.any():
+        layers[0] = _binned(offsets[outside]) * outside.mean()
+    if not outside.all():
+        within = points[~outside][::4, None] - reference.sample[::2]
+        layers[1] = _binned(within.reshape(-1, 3)) * (1 - outside.mean())
+    return np.asarray(layers @ _blur()).ravel()
+
+
+def distance_histogram(pair: Pair) -> Floats:
+    bins = np.searchsorted(DISTANCE_EDGES, pair.closest)
+    return np.bincount(bins, minlength=len(DISTANCE_EDGES) + 1) / len(bins)
+
+
+def _binned(offsets: Floats) -> Floats:
+    x, y, z = offsets.T
+    theta = np.rint(np.arctan2(np.hypot(x, y), z) / _STEP).astype(int)
+    phi = np.rint(np.arctan2(y, x) / _STEP).astype(int) % _PHIS
+    return np.bincount(theta * _PHIS + phi, minlength=ANGLE_BINS) / len(offsets)
+
+
+@cache
+def _blur() -> Floats:
+    """Shares each bin with its neighbours on the sphere; at a pole, every phi is one direction."""
+    theta, phi = (index * _STEP for index in np.divmod(np.arange(ANGLE_BINS), _PHIS))
+    units = np.stack([np.sin(theta) * np.cos(phi), np.sin(theta) * np.sin(phi), np.cos(theta)], 1)
+    shares = np.exp((units @ units.T - 1) / _BLUR**2) * np.maximum(np.sin(theta), _STEP / 8)
+    return np.asarray(shares / shares.sum(1, keepdims=True))
+
+
+def chi_squared(h: Floats, g: Floats) -> float:
+    """Equation 3.5: 0 for equal histograms, 1 for ones with nothing in common."""
+    return float(((h - g) ** 2 / (2 * (h + g) + 1e-12)).sum())
+
+
+def intersection(h: Floats, g: Floats) -> float:
+    return float(np.minimum(h, g).sum())
+
+
+@dataclass
+class MetricModel:
+    words: dict[str, Floats] = field(default_factory=dict)
+    examples: dict[str, int] = field(default_factory=dict)
+
+    def learn(self, pair: Pair, relation: str, from_person: bool) -> None:
+        """Equations 3.6 and 3.7: a person's example counts as much as all that came before."""
+        current = distance_histogram(pair) if relation in DISTANCES else angle_histogram(pair)
+        word, count = self.words.get(relation, current), self.examples.get(relation, 0) + 1
+        rate = 0.5 if from_person else 1 / math.sqrt(count)
+        self.words[relation], self.examples[relation] = word + rate * (current - word), count
+
+    def position(self, pair: Pair, allowed: Collection[str]) -> str | None:
+        current = angle_histogram(pair)
+        known = [name for name in allowed if name in self.words]
+        return min(known, key=lambda name: chi_squared(self.words[name], current), default=None)
+
+    def distance(self, pair: Pair) -> str | None:
+        """None where no word has any example at such a distance."""
+        current = distance_histogram(pair)
+        shared = {n: intersection(self.words[n], current) for n in DISTANCES if n in self.words}
+        return max(shared, key=shared.__getitem__) if any(shared.values()) else None

@@ -1,0 +1,56 @@
+"""The primitive relations of every pair in a scene."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ...world.scene import FLOOR, HAND, Grounded, PairRelations, Scene
+from ..perception.recognition.solids import Kind, Solid, shell, to_table
+from . import qualitative
+from .control import Grounding
+from .pairs import CONVERSE, POSITIONS, Cloud, Pair
+
+LEVEL = POSITIONS[:4]
+VESSELS = ("mug", "bowl")
+
+
+def cloud_of(scene: Scene, thing: str) -> Cloud:
+    """The whole surface of a thing as it is believed to stand, hidden sides too."""
+    place, entry = scene.places[thing], scene.things[thing]
+    solid = Solid(Kind.of(entry).upright.form, entry.extent)
+    return Cloud(to_table(shell(solid), np.array([*place.position, place.yaw])))
+
+
+def with_relations(
+    scene: Scene, grounding: Grounding, clouds: Mapping[str, Cloud] | None = None
+) -> Scene:
+    """Within a tower, what rests on what decides. Between towers, the groundings do.
+
+    Each pair is grounded once, with the larger as the reference, so that converses always agree.
+    """
+    standing = [name for name, support in scene.supports.items() if support not in (HAND, FLOOR)]
+    shapes = clouds or {name: cloud_of(scene, name) for name in standing}
+    beneath = {name: scene.beneath(name) for name in standing}
+    grounded = {}
+    for a, b in itertools.combinations(sorted(standing, key=lambda n: shapes[n].volume), 2):
+        if a in beneath[b]:
+            a, b = b, a
+        pair = Pair(shapes[a], shapes[b])
+        if b in beneath[a]:
+            inside = scene.things[b].shape in VESSELS and qualitative.position(pair) == "in"
+            position = Grounded("in" if inside else "above")
+        else:
+            position = grounding.position(pair, LEVEL)
+        distance = Grounded("touching") if scene.supports[a] == b else grounding.distance(pair)
+        grounded[a, b] = PairRelations(position, distance)
+        grounded[b, a] = converse(grounded[a, b])
+    return replace(scene, grounded=grounded)
+
+
+def converse(relations: PairRelations) -> PairRelations:
+    """The same pair with the roles swapped. A vessel is below what is in it."""
+    position = relations.position
+    opposite = Grounded(CONVERSE.get(position.relation, "below"), position.source)
+    return PairRelations(opposite, relations.distance)

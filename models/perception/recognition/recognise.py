@@ -1,0 +1,70 @@
+"""From calibrated frames and a catalogue of known things to a scene."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....world.frame import Frame
+from ....world.scene import DEFAULT_TABLE, HAND, Scene, Source, Thing
+from ..points import Labels, Mask
+from .evidence import gather
+from .search import Search
+from .solids import Kind
+from .tracking import expected_fits, fallen_off, hidden, identify, placements
+
+WELL_SEEN = 0.5  # faces' worth of points
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    scene: Scene  # without its pairwise relations
+    labels: Labels  # at the first frame's size
+    numbers: Mapping[str, int]  # each seen thing's label
+    complete: bool  # another view would add nothing
+
+    def mask(self, thing: str) -> Mask:
+        """The thing's pixels in the first frame."""
+        return np.asarray(self.labels == self.numbers.get(thing, -1))
+
+
+def recognise(
+    frames: Sequence[Frame],
+    catalogue: Mapping[str, Thing],
+    table: tuple[float, float] = DEFAULT_TABLE,
+    expected: Scene | None = None,
+) -> Sighting:
+    """Every thing gets a place: seen, remembered, in the hand as expected, or else on the floor."""
+    held = expected.held if expected else None
+    loose = {name: thing for name, thing in catalogue.items() if name != held}
+    awaited = expected_fits(expected, loose)
+    evidence = gather(frames, (thing.rgb for thing in catalogue.values()), table)
+    search = Search(evidence, Counter(map(Kind.of, loose.values())), list(awaited.values()))
+    reading = search.run()
+    seen = identify(reading.fits, loose, awaited)
+    missing = {name: thing for name, thing in loose.items() if name not in seen}
+    fits = seen | hidden(missing, awaited, seen, evidence)
+    places = placements(
+        fits, {n: Source.OBSERVED if n in seen else Source.REMEMBERED for n in fits}
+    )
+    things = dict(catalogue)
+    for name, thing in catalogue.items():
+        last = expected.places.get(name) if expected else None
+        if name in fits:
+            things[name] = replace(thing, extent=fits[name].solid.extent)
+        elif expected and last and last.support == HAND:
+            things[name] = replace(thing, extent=expected.things[name].extent)
+            places[name] = replace(last, source=Source.OBSERVED)
+        else:
+            places[name] = fallen_off(last)
+    labels = np.zeros(frames[0].depth.shape, np.int32)
+    first = evidence.pixels >= 0
+    labels.ravel()[evidence.pixels[first]] = reading.owners[first]
+    exact = all(fit.solid.form != "free" and fit.visible > WELL_SEEN for fit in seen.values())
+    return Sighting(
+        Scene(things, {name: places[name] for name in things}, table),
+        labels,
+        {name: reading.fits.index(fit) + 1 for name, fit in seen.items()},
+        exact and not missing and search.is_tidy(reading),
+    )
