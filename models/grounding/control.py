@@ -18,10 +18,10 @@ FIRST_TRUST = {Source.QUALITATIVE: 0.75, Source.METRIC: 0.5}
 
 @dataclass
 class Grounding:
-    """Trust is kept for each answer of each grounding: one may be good at "left" and bad at "in"."""
+    """Trust is kept answer by answer: a grounding may be good at "left" and bad at "in"."""
 
     metric: MetricModel = field(default_factory=MetricModel)
-    # Keyed "source relation": how often people agreed with that answer, and how often they judged it.
+    # Keyed "source relation": how often people agreed with that answer, and judged it.
     tally: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     def trust(self, answer: Grounded) -> float:

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...world.scene import FLOOR, HAND, Grounded, PairRelations, Scene
+from ..perception.description.describe import VESSELS
 from ..perception.recognition.solids import Kind, Solid, shell, to_table
 from . import qualitative
 from .control import Grounding
 from .pairs import CONVERSE, POSITIONS, Cloud, Pair
 
 LEVEL = POSITIONS[:4]
-VESSELS = ("mug", "bowl")
 
 
 def cloud_of(scene: Scene, thing: str) -> Cloud:

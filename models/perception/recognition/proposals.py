@@ -82,3 +82,11 @@ def refined(solid: Solid, pose: Floats, points: Floats, tolerance: float) -> Flo
         damping = np.eye(4) * 3 * 2e-4**2
         pose = pose - np.linalg.solve(slopes @ slopes.T + damping, slopes @ near[0]) @ nudges[1:]
     return pose
+
+
+def shared_area(first: Floats, second: Floats) -> float:
+    """The share of the smaller of two convex polygons that lies in the other."""
+    # In millimetres and nudged, as the clipper mishandles tiny areas and coinciding edges.
+    a, b = (1000 * first).astype(np.float32), (1000 * second + (0.013, 0.007)).astype(np.float32)
+    smaller = min(cv2.contourArea(a), cv2.contourArea(b))
+    return min(1.0, float(cv2.intersectConvexConvex(a, b)[0] / smaller)) if smaller > 1 else 0.0

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from ....world.scene import FLOOR, TABLE, Placement, Scene, Source, Thing
 from .evidence import Evidence
 from .fitting import Fit, collide
+from .proposals import shared_area
 from .solids import Kind, Solid, shell, to_table
 
 STILL = 0.012  # a thing this near to where it was has not moved
@@ -114,13 +114,7 @@ def _overlap(a: Fit, b: Fit) -> float:
     if math.dist(a.pose[:2], b.pose[:2]) > max(a.solid.extent) + max(b.solid.extent):
         return 0.0
     corners = np.array([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)])
-    first, second = (
-        (1000 * to_table(corners * fit.solid.half, fit.pose)[:, :2]).astype(np.float32)
-        for fit in (a, b)
-    )
-    # The nudge keeps edges from coinciding exactly, which the clipper handles badly.
-    shared = cv2.intersectConvexConvex(first, second + np.float32((0.013, 0.007)))[0]
-    return float(shared / min(cv2.contourArea(first), cv2.contourArea(second)))
+    return shared_area(*(to_table(corners * fit.solid.half, fit.pose)[:, :2] for fit in (a, b)))
 
 
 def _least_yaw(fit: Fit) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ....world.frame import Frame
 from ..points import Floats, Labels
-from .pieces import Piece, continuation, likeness, measure_pieces, seen_between, share_a_rim
+from .pieces import Piece, continuation, likeness, measure_pieces, seen_between, shared_rim
 
 WIDEST_GAP = 0.22  # that something in front may hide
 ADJACENT = 0.015
@@ -57,8 +57,8 @@ def _affinity(group: list[Piece], piece: Piece, view: Frame, pose: Floats) -> fl
         gap, alike = _gap(member, piece), likeness(member, piece)
         if gap > WIDEST_GAP:
             continue
-        if alike > 0.4 and share_a_rim(member, piece, pose[:3, 3]):
-            return 2.0
+        if alike > 0.4 and (rim := shared_rim(member, piece)):
+            return 2 + rim
         if (empty := seen_between(member, piece, view, pose)) > 0.35:
             if member is group[0] and gap > 0.15:
                 break

@@ -7,12 +7,21 @@ import cv2
 import numpy as np
 
 from ....world.frame import Frame
-from ..points import Floats, Indices, Labels, pixels_by_label, pixels_of, points_at, spread
+from ..points import (
+    Floats,
+    Indices,
+    Labels,
+    normals_at,
+    pixels_by_label,
+    pixels_of,
+    points_at,
+    spread,
+    well_inside,
+)
 
 SAMPLES = 48
 RIM_HEIGHT = 0.012
 _ALONG_CHORD = np.linspace(0.08, 0.92, 12)[:, None, None]
-_ARM = 2  # pixels to either side from which a normal is taken
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +33,7 @@ class Piece:
     samples: Floats  # points away from its edge
     normals: Floats  # of the samples; NaN where unknown
     colors: Floats  # a normalised histogram
+    top: float
     rim: Floats  # its highest points
 
     @cached_property
@@ -37,14 +47,7 @@ class Piece:
 
 def measure_pieces(view: Frame, labels: Labels, pose: Floats) -> list[Piece]:
     bins = _color_bins(view)
-    padded = np.pad(labels, _ARM)
-    height, width = labels.shape
-    inner = np.logical_and.reduce(
-        [
-            padded[down : down + height, across : across + width] == labels
-            for down, across in ((0, _ARM), (2 * _ARM, _ARM), (_ARM, 0), (_ARM, 2 * _ARM))
-        ]
-    )
+    inner = well_inside(labels)
     pieces = []
     for label, (rows, columns) in pixels_by_label(labels).items():
         some = spread(len(rows), 600)
@@ -54,20 +57,15 @@ def measure_pieces(view: Frame, labels: Labels, pose: Floats) -> list[Piece]:
         samples, normals = points[spread(len(points), SAMPLES)], np.full((1, 3), np.nan)
         if len(kept := np.flatnonzero(inner[rows, columns])) >= 4:
             kept = kept[spread(len(kept), SAMPLES)]
-            samples, normals = _with_normals(view, rows[kept], columns[kept], pose)
+            samples, normals = normals_at(view, rows[kept], columns[kept], pose)
         colors = _histogram(bins[rows, columns])
         top = np.sort(points[:, 2])[-1 - len(points) // 50]
         rim = points[points[:, 2] > top - RIM_HEIGHT]
         normals = np.broadcast_to(normals, samples.shape)
-        pieces.append(Piece(label, len(rows), area, points, samples, normals, colors, rim))
+        pieces.append(
+            Piece(label, len(rows), area, points, samples, normals, colors, float(top), rim)
+        )
     return pieces
-
-
-def _with_normals(view: Frame, rows: Indices, columns: Indices, pose: Floats) -> list[Floats]:
-    down, across = np.array([[0, 0, 0, -1, 1], [0, -1, 1, 0, 0]])[:, :, None] * _ARM
-    centre, left, right, upper, lower = points_at(view, rows + down, columns + across, pose)
-    normals = np.cross(lower - upper, right - left)
-    return [centre, normals / np.linalg.norm(normals, axis=1, keepdims=True)]
 
 
 def _color_bins(view: Frame) -> Indices:
@@ -110,24 +108,35 @@ def continuation(a: Piece, b: Piece) -> tuple[float, float]:
     return float((flush.sum(0) >= 2).mean()), float(facing.mean())
 
 
-def share_a_rim(a: Piece, b: Piece, camera: Floats) -> bool:
-    """Whether these are the inside and the outside of one round vessel."""
-    if min(len(a.rim), len(b.rim)) < 5 or abs(a.rim[:, 2].max() - b.rim[:, 2].max()) > 0.02:
-        return False
-    rims = [piece.rim[spread(len(piece.rim), 40), :2] for piece in (a, b)]
-    both = np.vstack(rims)
+def shared_rim(a: Piece, b: Piece) -> float:
+    """From 0 to 1: how well these fit as the inside and the outside of one round vessel."""
+    if min(len(a.rim), len(b.rim)) < 5 or abs(a.top - b.top) > 0.02:
+        return 0.0
+    both = np.vstack([piece.rim[spread(len(piece.rim), 40), :2] for piece in (a, b)])
     middle = both.mean(0)
     terms = np.column_stack([2 * (both - middle), np.ones(len(both))])
     centre = middle + np.linalg.lstsq(terms, ((both - middle) ** 2).sum(1))[0][:2]
     radii = np.linalg.norm(both - centre, axis=1)
     radius = float(radii.mean())
-    if not 0.012 < radius < 0.16 or radii.std() > 0.003 + 0.04 * radius:
-        return False
-    angles = np.arctan2(*(both - centre).T)
-    covered = len(np.unique((angles * 6 / np.pi + 6).astype(int))) / 12
-    beyond = max(float(((rim - centre) @ (centre - camera[:2]) > 0).mean()) for rim in rims)
-    inside = all(
-        (np.linalg.norm(piece.points[:, :2] - centre, axis=1) < 1.15 * radius + 0.008).mean() > 0.7
-        for piece in (a, b)
-    )
-    return covered >= 0.5 and beyond > 0.5 and inside
+    roughness = float(radii.std()) / (0.003 + 0.05 * radius)
+    if not 0.012 < radius < 0.16 or roughness > 1:
+        return 0.0
+    covered = len(np.unique((np.arctan2(*(both - centre).T) * 6 / np.pi + 6).astype(int))) / 12
+    facing = [_facing_outward(piece, centre, radius) for piece in (a, b)]
+    if covered < 0.4 or any(abs(side) < 0.55 for side in facing) or not min(facing) < 0:
+        return 0.0
+    return 1 - roughness
+
+
+def _facing_outward(piece: Piece, centre: Floats, radius: float) -> float:
+    """1 for a wall that faces away from the axis, -1 for one that faces it, 0 for anything else."""
+    spokes = piece.samples[:, :2] - centre
+    lengths = np.linalg.norm(spokes, axis=1)
+    if (lengths < 1.15 * radius + 0.008).mean() < 0.7:
+        return 0.0
+    level = piece.normals[:, :2]
+    tilt = np.linalg.norm(level, axis=1)
+    if (wall := tilt > 0.35).sum() < 4:
+        return 1.0 if piece.area < radius**2 else 0.0  # a sliver of the lip
+    cosines = (level * spokes).sum(1)[wall] / (tilt * lengths)[wall]
+    return float(np.abs(cosines).mean() * (-1 if (cosines < -0.5).mean() > 0.3 else 1))

@@ -33,7 +33,7 @@ def find_table(frame: Frame) -> Table:
     survey = coarser(frame, max(1, frame.depth.shape[1] // SURVEY_COLUMNS))
     rows, columns = np.nonzero(np.isfinite(survey.depth))
     points = points_at(survey, rows, columns)
-    planes = _large_planes(points) if frame.pose is None else [frame.pose[2]]
+    planes = large_planes(points) if frame.pose is None else [frame.pose[2]]
     found = [scored for plane in planes if (scored := _judge(survey, plane))]
     if not found:
         raise NoTable
@@ -45,7 +45,7 @@ def _band(depth: Floats) -> Floats:
     return 0.003 + 0.003 * depth * depth
 
 
-def _large_planes(points: Floats) -> list[Floats]:
+def large_planes(points: Floats) -> list[Floats]:
     """RANSAC, largest first. Each plane is (normal, offset), with the camera on its plus side."""
     random = np.random.default_rng(0)
     points = points[spread(len(points), 1200)]

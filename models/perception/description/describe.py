@@ -1,0 +1,122 @@
+"""From segments to a scene of things that no catalogue lists."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from ....world.scene import TABLE, Placement, Point, Scene, Thing, make_thing
+from ..points import Floats, normals_at, pixels_by_label, points_at, spread, well_inside
+from ..recognition.proposals import outline, reaches
+from ..segmentation.segment import Segmentation
+from ..segmentation.surfaces import smoothed
+from .appearance import LARGEST_BLOCK, color_of, has_flat_top, shape_of, size_of
+from .supports import Body, find_supports
+
+VESSELS = ("mug", "bowl")
+GRIP_DEPTH = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Grasp:
+    """From above: the fingers meet at `position`, closing along `yaw` over `width` metres."""
+
+    position: Point
+    yaw: float
+    width: float
+
+
+@dataclass(frozen=True, eq=False)
+class Description:
+    scene: Scene  # without its pairwise relations
+    labels: Mapping[str, int]  # each thing's label in the segmentation
+    points: Mapping[str, Floats]
+
+
+def grasp_of(thing: Thing, place: Placement) -> Grasp:
+    (x, y, z), (long, wide, high) = place.position, thing.extent
+    across = math.remainder(place.yaw + (math.pi / 2 if wide <= long else 0), math.pi)
+    return Grasp((x, y, z + max(0.0, high / 2 - GRIP_DEPTH)), across, min(long, wide))
+
+
+def describe(found: Segmentation, calibrated: bool = False) -> Description:
+    """Unless the frame was calibrated, the origin is the near left corner of the visible table."""
+    view, pose = found.view, found.table.pose.copy()
+    pixels = pixels_by_label(found.view_labels)
+    points = {}
+    for label, (rows, columns) in pixels.items():
+        some = spread(len(rows), 1500)
+        points[label] = points_at(view, rows[some], columns[some], pose)
+    everything = np.vstack([found.table.outline, *(cloud[:, :2] for cloud in points.values())])
+    corner = np.append(np.zeros(2) if calibrated else everything.min(0), 0)
+    points = {label: cloud - corner for label, cloud in points.items()}
+    pose[:3, 3] -= corner
+    width, depth = np.maximum(everything.max(0) - corner[:2], 0.1).round(3).tolist()
+    if not pixels:
+        return Description(Scene({}, {}, (width, depth)), {}, {})
+
+    smooth = replace(view, depth=smoothed(view.depth, 0.008).astype(np.float32))
+    inner = well_inside(found.view_labels)
+    white = max(0.5, float(np.quantile(view.color[::4, ::4].max(2), 0.98)) / 255)
+    boxes = {label: _box(cloud) for label, cloud in points.items()}
+    among_blocks = np.median([extent.max() for _, extent, _ in boxes.values()]) < LARGEST_BLOCK
+    things = {}
+    for label, (rows, columns) in pixels.items():
+        kept = np.flatnonzero(inner[rows, columns])
+        kept = kept[spread(len(kept), 160)]
+        samples, normals = normals_at(smooth, rows[kept], columns[kept], pose)
+        some = spread(len(rows), 300)
+        color, rgb = color_of(view.color[rows[some], columns[some]], white)
+        shape = shape_of(samples, normals, boxes[label][1])
+        flat = shape not in VESSELS and len(kept) > 0 and has_flat_top(samples, normals)
+        size = size_of(boxes[label][1], bool(among_blocks))
+        surface = "flat" if flat else "irregular"
+        thing = make_thing(
+            "", "mesh" if shape == "bowl" else shape, color, size, None, surface, rgb=rgb
+        )
+        things[label] = (
+            replace(thing, shape=shape, name=f"{color} bowl") if shape == "bowl" else thing
+        )
+
+    bodies = {label: Body(points[label], things[label].shape in VESSELS) for label in things}
+    supports = find_supports(bodies)
+    ids = _ids(things, {label: float(centre[0]) for label, (centre, _, _) in boxes.items()})
+    entries, places = {}, {}
+    for label, name in ids.items():
+        (centre, extent, yaw), support = boxes[label], supports[label]
+        bottom, top = bodies[label].heights
+        bottom = 0.0 if support is None else min(bottom, bodies[support].heights[1])
+        long, wide, high = np.maximum([*extent[:2], top - bottom], 0.005).round(4).tolist()
+        x, y, z = np.round([*centre, (top + bottom) / 2], 4).tolist()
+        entries[name] = replace(things[label], id=name, extent=(long, wide, high))
+        places[name] = Placement(TABLE if support is None else ids[support], (x, y, z), yaw)
+    return Description(
+        Scene(entries, places, (width, depth)),
+        {name: label for label, name in ids.items()},
+        {name: points[label] for label, name in ids.items()},
+    )
+
+
+def _box(points: Floats) -> tuple[Floats, Floats, float]:
+    """The centre (x, y), extent and yaw of an upright box around the points, long side first."""
+    yaw, _, _ = outline(reaches(points[:, :2]), None, None)
+    turn = cv2.getRotationMatrix2D((0, 0), math.degrees(yaw), 1)[:, :2]
+    local = np.sort(np.column_stack([points[:, :2] @ turn.T, points[:, 2]]), axis=0)
+    low, high = local[len(local) // 200], local[-1 - len(local) // 200]
+    extent = high - low
+    if extent[1] > extent[0]:
+        extent, yaw = extent[[1, 0, 2]], yaw + math.pi / 2
+    return (low + high)[:2] / 2 @ turn, extent, round(math.remainder(yaw, math.pi), 3)
+
+
+def _ids(things: Mapping[int, Thing], across: Mapping[int, float]) -> dict[int, str]:
+    """Namesakes are numbered from the left."""
+    totals, counts = Counter(thing.name for thing in things.values()), Counter[str]()
+    ids = {}
+    for label in sorted(things, key=across.__getitem__):
+        counts[name := things[label].name] += 1
+        ids[label] = name.replace(" ", "_") + (f"_{counts[name]}" if totals[name] > 1 else "")
+    return ids
