@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ..asp.program import built_in, bundled_learned, read_rules
+from ..models.learning.examples import giving_way
 from ..templates.logic import describe_axiom
 from ..world.logic import Axiom, Evidence, Origin
 from .memory import Memory
 from .settings import Settings
+
+# The thesis learns these defaults. They are built in here, but go when the learned axioms go.
+_RULES_OF_THUMB = "defaults.lp"
 
 
 class Knowledge:
@@ -17,13 +21,12 @@ class Knowledge:
         self._from_files = read_rules(*settings.rules) if settings.rules else ()
 
     def axioms(self) -> tuple[Axiom, ...]:
-        learned = self._memory.learned_axioms() if self._with_learned else ()
-        return (
-            *built_in(),
-            *(bundled_learned() if learned is None else learned),
-            *self._from_files,
-            *self._memory.axioms(Origin.TAUGHT),
-        )
+        told = (*self._from_files, *self._memory.axioms(Origin.TAUGHT))
+        if not self._with_learned:
+            return (*(a for a in built_in() if not a.source.startswith(_RULES_OF_THUMB)), *told)
+        learned = self._memory.learned_axioms()
+        learned = bundled_learned() if learned is None else learned
+        return (*built_in(), *giving_way(learned, told), *told)
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,14 @@ def export_text(memory: Memory, history: bool = True) -> str | None:
     return json.dumps({"whybot_memory": FORMAT_VERSION, **parts}, ensure_ascii=False) + "\n"
 
 
+def read_export(path: Path) -> str:
+    """Unlike a scene or a rule file, an export may be of any size."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise BadFile(path, f"cannot be read ({error})") from error
+
+
 def import_text(memory: Memory, text: str, name: Path | str) -> None:
     """Replace all that the memory holds, or change nothing. `name` is for messages."""
     try:

@@ -20,8 +20,9 @@ class Settings:
 
     scene: str = DEFAULT_SCENE
     arm: str = "sim"
-    perception: str = "truth"
+    perception: str = "camera"
     camera: str | None = None
+    rig: Path | None = None
     rules: tuple[Path, ...] = ()
     without_learned: bool = False
     memory: Path | None = field(default_factory=default_memory)
@@ -37,6 +38,10 @@ class Settings:
     gui: bool = False
     record: Path | None = None
     watchable: bool = False  # the arm moves at a real arm's pace, as in the UI
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.arm.lower() == "sim"
 
     @property
     def is_imagined(self) -> bool:

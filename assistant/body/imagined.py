@@ -32,10 +32,6 @@ class ImaginedBody:
     def look(self) -> Scene:
         return self._scene
 
-    def adopt(self, scene: Scene) -> None:
-        """With nothing to look at, what the robot is told is how things are."""
-        self._scene = scene
-
     def act(self, action: Action, scene: Scene) -> bool:
         if not self._halted:
             self._scene = self._scene.after(action, Source.OBSERVED)

@@ -20,7 +20,7 @@ def command(settings: Settings, action: str, file: Path | None) -> None:
     Import and reset first save what the memory held, beside it.
     """
     from ..memory import Memory
-    from ..memory_export import EMPTY_EXPORT, export_text, import_text
+    from ..memory_export import EMPTY_EXPORT, export_text, import_text, read_export
 
     if settings.memory is None:
         raise BadInput("--memory none keeps nothing, so there is nothing to work on")
@@ -32,19 +32,12 @@ def command(settings: Settings, action: str, file: Path | None) -> None:
             _write_new(file, text) if file else click.echo(text, nl=False)
             return
         before = export_text(memory)
-        import_text(memory, _read(file) if file else EMPTY_EXPORT, file or "")
+        import_text(memory, read_export(file) if file else EMPTY_EXPORT, file or "")
         if before:
             kept = settings.memory / f"before-{action}-{datetime.now():%Y%m%d-%H%M%S-%f}.json"
             _write_new(kept, before)
             click.echo(f"What the memory held is saved in {kept}")
     click.echo(f"Imported {file}." if file else "The memory is empty.")
-
-
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        raise BadFile(path, f"cannot be read ({error})") from error
 
 
 def _write_new(path: Path, text: str) -> None:

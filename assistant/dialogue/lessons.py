@@ -1,6 +1,6 @@
 """Names, words, properties and rules that people taught, as they stand in the memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
@@ -14,7 +14,7 @@ _RECORD = "lessons"
 @dataclass(frozen=True, slots=True)
 class Lesson:
     kind: Literal["name", "word", "property", "rule"]
-    subject: str  # an object's `identity`, a word, or a rule's text
+    subject: str  # an object's `identity`, a word, or a rule's axioms, a line each
     value: str = ""
 
     def replaces(self, other: "Lesson") -> bool:
@@ -23,6 +23,11 @@ class Lesson:
             return True
         same_subject = (self.kind, self.subject) == (other.kind, other.subject)
         return same_subject and (self.kind != "property" or self.value == other.value)
+
+
+def rule_lesson(axioms: Iterable[Axiom]) -> Lesson:
+    """One sentence can make several axioms, which are kept and forgotten together."""
+    return Lesson("rule", "\n".join(map(str, axioms)))
 
 
 def identity(thing: Thing) -> str:
@@ -40,18 +45,21 @@ class Lessons:
         self.rules = self._memory.axioms(Origin.TAUGHT)
         self.words = {each.subject: each.value for each in self.all if each.kind == "word"}
 
-    def add(self, *lessons: Lesson, rule: Axiom | None = None) -> None:
+    def add(self, *lessons: Lesson, rules: tuple[Axiom, ...] = ()) -> None:
         with self._memory.transaction():
             self.forget(lambda old: any(lesson.replaces(old) for lesson in lessons))
-            self._store((*self.all, *lessons), (*self.rules, rule) if rule else self.rules)
+            self._store((*self.all, *lessons), (*self.rules, *rules))
         self.reload()
 
     def forget(self, unwanted: Callable[[Lesson], bool]) -> None:
         with self._memory.transaction():
             self.reload()  # another program may have added some
             kept = tuple(lesson for lesson in self.all if not unwanted(lesson))
-            self._store(kept, tuple(r for r in self.rules if Lesson("rule", str(r)) in kept))
+            self._store(kept, self.rules)
             self.reload()
+
+    def rules_of(self, lesson: Lesson) -> tuple[Axiom, ...]:
+        return tuple(rule for rule in self.rules if str(rule) in lesson.subject.split("\n"))
 
     def applied_to(self, scene: Scene) -> Scene:
         """The scene with exactly the taught names and properties."""
@@ -70,4 +78,6 @@ class Lessons:
 
     def _store(self, lessons: tuple[Lesson, ...], rules: tuple[Axiom, ...]) -> None:
         self._memory.set_record(_RECORD, [asdict(lesson) for lesson in lessons])
-        self._memory.set_axioms(Origin.TAUGHT, rules)
+        wanted = {line for lesson in lessons for line in lesson.subject.split("\n")}
+        kept = {str(rule): rule for rule in rules if str(rule) in wanted}
+        self._memory.set_axioms(Origin.TAUGHT, kept.values())

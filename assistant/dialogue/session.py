@@ -10,9 +10,10 @@ from ...world.answers import Answer
 from ...world.devices import Body
 from ...world.goals import Goal, PlanResult
 from ...world.history import Episode, Surprise
-from ...world.logic import Axiom
+from ...world.logic import Axiom, Term, Variable
 from ...world.requests import Command, Detail, Request, Situation
 from ...world.scene import Scene
+from ..body.corrections import Corrections
 from ..knowledge import Knowledge
 from ..memory import Memory
 from ..settings import Settings
@@ -44,6 +45,7 @@ class Session:
         self.settings, self.memory, self.body, self.planner = settings, memory, body, planner
         self._knowledge = knowledge
         self.lessons = Lessons(memory)
+        self.corrections = Corrections(memory)
         self.axioms = knowledge.axioms()
         self._memory_version = memory.outside_version
         self.scene = self.first_scene = self.lessons.applied_to(body.look())
@@ -94,7 +96,12 @@ class Session:
     def situation(self) -> Situation:
         latest = self.latest_motion
         earlier, actions = (latest.states, latest.actions) if latest else ((), ())
-        return Situation(self.scene, earlier, actions, self.focus, self.lessons.words, self.spoken)
+        words = self.lessons.words
+        return Situation(self.scene, earlier, actions, self.focus, words, self.spoken, self._having)
+
+    def _having(self, fluent: str, true: bool) -> frozenset[str]:
+        found = self.beliefs(self.scene).instances(Term(fluent, (Variable("A"),)), true)
+        return frozenset(str(each.args[0]) for each in found)
 
     def learn_from_placement(
         self, before: Scene, action: Action, surprises: tuple[Surprise, ...]
@@ -107,8 +114,7 @@ class Session:
         from ..learning.experience import note_placement
 
         learned = note_placement(self.memory, self.axioms, before, action, not surprises)
-        if learned:
-            self.reload_knowledge()
+        self.reload_knowledge()
         return learned
 
     def plan(self, goal: Goal, scene: Scene | None = None) -> PlanResult:
@@ -117,7 +123,8 @@ class Session:
 
     def look(self, after: Action | None = None) -> tuple[Surprise, ...]:
         """Observe, and give the outside events that explain whatever was not expected."""
-        before, self.scene = self.scene, self.lessons.applied_to(self.body.look())
+        seen = self.corrections.applied_to(self.body.look())
+        before, self.scene = self.scene, self.lessons.applied_to(seen)
         self.disturbed = False
         return diagnose(before, after, self.scene, self.axioms)
 

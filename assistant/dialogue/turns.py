@@ -14,7 +14,8 @@ def finished_turn(session: Session, heard: str, answer: Answer, reply: str, bega
     scene = session.scene
     mentioned = (*(c for literal in answer.literals for c in _arguments(literal)), *answer.about)
     highlight = tuple(dict.fromkeys(thing for thing in mentioned if thing in scene.things))
-    if answer.status != "not_understood":
+    # A saved script leaves out the /save line, so that must change nothing.
+    if answer.status != "not_understood" and not heard.lstrip().lower().startswith("/save"):
         session.last_reply = reply
         session.focus = highlight or session.focus
     truth = scene.supports if session.settings.is_imagined else session.body.true_supports()

@@ -12,7 +12,7 @@ from ....world.errors import WhybotError
 from ....world.goals import Goal, Impossible, Plan, PlanResult, Rests, Unfinished
 from ....world.history import Episode, Surprise
 from ....world.logic import Axiom, Evidence
-from ....world.scene import FLOOR
+from ....world.scene import FLOOR, HAND
 from ...events import Acting, Event, Looked, Planned, Said
 from ..session import Session
 from .making_room import plan_making_room
@@ -115,6 +115,8 @@ class Attempt:
         yield Planned(tuple(map(wording.say, steps)), done)
         exceptions = tuple(dict.fromkeys(episode.exceptions + plan.exceptions))
         self.episode = replace(episode, exceptions=exceptions)
+        if not plan.proven:
+            yield Said(wording.say(message("goal.unproven")))
         for index, action in enumerate(plan.actions):
             yield Acting(done + index)
             before = session.scene
@@ -122,6 +124,7 @@ class Attempt:
             if completed:
                 session.carried_out.append(action)
                 surprises = session.look(after=action)
+                surprises = self._with_side_effects(plan, index, surprises)
             else:
                 session.look()
                 completed, surprises = session.scene.held != before.held, ()
@@ -143,6 +146,19 @@ class Attempt:
             if surprises or session.stopped or not completed:
                 return False
         return True
+
+    def _with_side_effects(
+        self, plan: Plan, index: int, surprises: tuple[Surprise, ...]
+    ) -> tuple[Surprise, ...]:
+        """What a user's effect rule foretold is no surprise, and without physics it happens."""
+        session = self._session
+        effects = [effect for step, effect in plan.side_effects if step == index]
+        if effects and session.settings.is_imagined:
+            for effect in effects:
+                session.body.act(effect, session.scene)
+            session.look()
+        foretold = {(effect.thing, effect.support or HAND) for effect in effects}
+        return tuple(each for each in surprises if (each.thing, each.found) not in foretold)
 
     def _record(
         self, action: Action | None, surprises: tuple[Surprise, ...], remaining: tuple[Action, ...]

@@ -17,6 +17,11 @@ def report(session: Session, request: Report) -> Answer:
         return _answer(message("report.agreed", claim=stated), stated)
     if resting := _resting(claim):
         return _told_of_support(session, *resting, stated)
+    match claim.fluent:
+        case Term("relation", (str(name), str(thing), str(reference))):
+            if scene := session.corrections.take(session.scene, name, thing, reference, claim.true):
+                session.scene = scene
+                return _answer(message("report.corrected", claim=stated), stated)
     return _answer(message("report.cannot_take", claim=stated))
 
 

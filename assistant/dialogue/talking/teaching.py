@@ -1,12 +1,12 @@
 """Being taught names, words, properties and rules, and forgetting them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ....world.answers import Answer, Message, Ref, Status, message
-from ....world.logic import Origin, Term
+from ....world.logic import Axiom, Origin, Term
 from ....world.requests import Forget, ListRules, TeachName, TeachProperty, TeachRule, TeachWord
 from ..explaining.handlers import contradictions
-from ..lessons import Lesson, identity
+from ..lessons import Lesson, identity, rule_lesson
 from ..session import Session
 
 _MOST_RULES_SAID = 5
@@ -47,40 +47,26 @@ def teach_property(session: Session, request: TeachProperty) -> Answer:
 
 
 def teach_rule(session: Session, request: TeachRule) -> Answer:
-    rule = request.axiom
-    about = tuple(
-        c for part in (rule.head, *rule.body) if isinstance(part, Term) for c in part.constants()
-    )
-    if str(rule) in map(str, session.lessons.rules):
-        return _answer(message("teach.rule_known", rule=rule), about=about)
-    acceptable, objections = contradictions(session, rule)
-    if not acceptable:
+    rules = (request.axiom, *request.more)
+    about, read_back = _constants(rules), _said(rules)
+    if rule_lesson(rules) in session.lessons.all:
+        return _answer(message("teach.rule_known", rules=read_back), about=about)
+    verdicts = [contradictions(session, rule) for rule in rules]
+    objections = [objection for _, found in verdicts for objection in found]
+    if not all(acceptable for acceptable, _ in verdicts):
         return _answer(*objections, message("teach.rule_not_kept"), status="refused", about=about)
-    session.lessons.add(Lesson("rule", str(rule)), rule=rule)
+    session.lessons.add(rule_lesson(rules), rules=rules)
     session.reload_knowledge()
-    return _answer(message("teach.rule", rule=rule), *objections, about=about)
+    return _answer(message("teach.rule", rules=read_back), *objections, about=about)
 
 
 def forget(session: Session, request: Forget) -> Answer:
-    subject = request.thing and identity(session.scene.things[request.thing])
-    fitting = [
-        lesson
-        for lesson in session.lessons.all
-        if request.kind in ("any", lesson.kind)
-        and (not request.axiom or lesson.subject == str(request.axiom))
-        and (
-            not request.thing or subject == lesson.subject or _cites(session, lesson, request.thing)
-        )
-        and (not request.word or _uses_word(session, lesson, request.word))
-    ]
+    fitting = [lesson for lesson in session.lessons.all if _is_meant(session, lesson, request)]
     if not fitting:
         return _answer(message(f"forget.no_{request.kind}"))
     unwanted = fitting if request.everything else fitting[-1:]
-    said = (
-        _forgotten(session, unwanted[0])
-        if len(unwanted) == 1
-        else message("forget.many", count=len(unwanted))
-    )
+    many = message("forget.many", count=len(unwanted))
+    said = _forgotten(session, unwanted[0]) if len(unwanted) == 1 else many
     _unlearn(session, unwanted.__contains__)
     return _answer(said)
 
@@ -92,7 +78,7 @@ def list_rules(session: Session, request: ListRules) -> Answer:
         most = (
             len(axioms) if session.detail == "full" or origin is Origin.TAUGHT else _MOST_RULES_SAID
         )
-        rules = tuple(message("rules.rule", rule=axiom) for axiom in axioms[:most])
+        rules = _said(axioms[:most])
         if rules:
             said.append(message(f"rules.{origin.name.lower()}", count=len(axioms), rules=rules))
         if len(axioms) > most:
@@ -102,25 +88,30 @@ def list_rules(session: Session, request: ListRules) -> Answer:
     return _answer(*said)
 
 
-def _constants(session: Session, lesson: Lesson) -> set[str]:
-    rules = (rule for rule in session.lessons.rules if str(rule) == lesson.subject)
+def _said(rules: Iterable[Axiom]) -> tuple[Message, ...]:
+    return tuple(message("rules.rule", rule=rule) for rule in rules)
+
+
+def _constants(rules: Iterable[Axiom]) -> tuple[str, ...]:
     terms = (part for rule in rules for part in (rule.head, *rule.body) if isinstance(part, Term))
-    return {constant for term in terms for constant in term.constants()}
+    return tuple(constant for term in terms for constant in term.constants())
 
 
-def _cites(session: Session, lesson: Lesson, thing: str) -> bool:
-    return thing in _constants(session, lesson)
-
-
-def _uses_word(session: Session, lesson: Lesson, word: str) -> bool:
-    words = {lesson.subject, lesson.value, *_constants(session, lesson)}
-    return word.casefold() in {each.casefold() for each in words}
+def _is_meant(session: Session, lesson: Lesson, request: Forget) -> bool:
+    rules = session.lessons.rules_of(lesson)
+    mentioned = {lesson.subject, lesson.value, *_constants(rules)}
+    thing = session.scene.things[request.thing] if request.thing else None
+    return (
+        request.kind in ("any", lesson.kind)
+        and (not request.axiom or str(request.axiom) in map(str, rules))
+        and (not thing or not mentioned.isdisjoint({thing.id, identity(thing)}))
+        and (not request.word or request.word.casefold() in map(str.casefold, mentioned))
+    )
 
 
 def _forgotten(session: Session, lesson: Lesson) -> Message:
     if lesson.kind == "rule":
-        rule = next(rule for rule in session.lessons.rules if str(rule) == lesson.subject)
-        return message("forget.rule", rule=rule)
+        return message("forget.rule", rules=_said(session.lessons.rules_of(lesson)))
     things = (t.id for t in session.scene.things.values() if identity(t) == lesson.subject)
     thing = next(map(Ref, things), message("forget.absent_thing"))
     return message(f"forget.{lesson.kind}", thing=thing, word=lesson.subject, value=lesson.value)

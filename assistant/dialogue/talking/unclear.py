@@ -15,6 +15,9 @@ _DECLINED: dict[str, tuple[Kind, Status]] = {
     "no_referent": ("other", "clarify"),
     "unclear_same": ("other", "clarify"),
     "ambiguous": ("other", "clarify"),
+    "reserved_word": ("teach", "refused"),
+    "no_earlier_place": ("goal", "refused"),
+    "too_few": ("goal", "refused"),
     "out_of_scope": ("other", "refused"),
 }
 
