@@ -51,6 +51,14 @@ def standard_views(table: tuple[float, float]) -> tuple[Viewpoint, ...]:
     )
 
 
+def noisy(
+    depth: NDArray[np.float32], noise: float, random: np.random.Generator
+) -> NDArray[np.float32]:
+    """`noise` is the standard deviation at one metre; it grows with distance squared."""
+    errors = noise * depth**2 * random.standard_normal(depth.shape, np.float32)
+    return (depth + errors).astype(np.float32, copy=False)
+
+
 @dataclass
 class _Image:
     color: NDArray[np.uint8]
@@ -61,8 +69,6 @@ class _Image:
 
 
 class SimCamera:
-    """`noise` is the depth's standard deviation at one metre; it grows with distance squared."""
-
     def __init__(
         self,
         world: TableWorld,
@@ -84,9 +90,7 @@ class SimCamera:
 
     def capture(self, view: int = 0) -> Frame:
         image = self._current(view)
-        depth = image.depth.copy()
-        if self._noise:
-            depth += self._noise * depth**2 * self._random.standard_normal(depth.shape, np.float32)
+        depth = noisy(image.depth, self._noise, self._random) if self._noise else image.depth.copy()
         return Frame(image.color.copy(), depth, self.intrinsics(view), self.viewpoints[view].pose)
 
     def true_masks(self, view: int = 0) -> dict[str, NDArray[np.bool_]]:

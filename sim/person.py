@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..world.errors import BadInput
 from ..world.geometry import free_spots
-from ..world.scene import FLOOR, HAND, TABLE, Scene
+from ..world.scene import FLOOR, TABLE, Scene
 from .table import TableWorld
 
 
@@ -17,8 +17,9 @@ def move_by_hand(world: TableWorld, thing: str, support: str) -> None:
         stack.append(scene.resting_on(stack[-1])[0])
     if support == TABLE:
         spot, top = _spot(scene, thing), 0.0
+    elif scene.supports[support] == FLOOR:
+        raise BadInput(f"'{support}' is not on the table")
     else:
-        _check_support(scene, stack, support)
         x, y, z = scene.places[support].position
         spot, top = (x, y), z + world.true_scene().things[support].extent[2] / 2
     before = world.bullet.saveState()
@@ -44,12 +45,3 @@ def _spot(scene: Scene, thing: str) -> tuple[float, float]:
     if not spots:
         raise BadInput("there is no free spot on the table")
     return spots[0]
-
-
-def _check_support(scene: Scene, stack: list[str], support: str) -> None:
-    if support in stack:
-        raise BadInput(f"{stack[0]} cannot go on {support}, which moves with it")
-    if scene.supports[support] in (HAND, FLOOR):
-        raise BadInput(f"{support} is not on the table")
-    if others := [name for name in scene.resting_on(support) if name != stack[0]]:
-        raise BadInput(f"{others[0]} is already on {support}")

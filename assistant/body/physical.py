@@ -8,6 +8,10 @@ from ..settings import Settings
 
 def open_physical(settings: Settings, scene: Scene, memory: Memory) -> Body:
     """Returns at once: the devices start in the background, and the first look waits for them."""
-    from .simulated import SimulatedRobot
+    if settings.is_simulated:
+        from .simulated import SimulatedRobot
 
-    return SimulatedRobot(settings, scene, memory)
+        return SimulatedRobot(settings, scene, memory)
+    from .real.robot import RealRobot
+
+    return RealRobot(settings, scene, memory)

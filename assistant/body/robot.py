@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...world.actions import Action
-from ...world.devices import Arm, Camera, Eyes
+from ...world.devices import Arm, Eyes
 from ...world.errors import BadInput
 from ...world.scene import TABLE, Scene
-from ..memory import Memory
 from .motion.grasps import ungraspable
 from .motion.mover import Mover
 
@@ -64,10 +63,3 @@ class Robot:
 
     def close(self) -> None:
         self.arm.close()
-
-
-def camera_eyes(camera: Camera, arm: Arm, scene: Scene, memory: Memory) -> Eyes:
-    from .motion.self_filter import SelfFilter
-    from .sight import CameraEyes
-
-    return CameraEyes(SelfFilter(camera, arm), scene.things, scene.table, memory)

@@ -8,7 +8,8 @@ from ...world.devices import Eyes
 from ...world.scene import Scene
 from ..memory import Memory
 from ..settings import Settings
-from .robot import Robot, camera_eyes
+from .imagined import check_hand_move
+from .robot import Robot
 
 if TYPE_CHECKING:
     from ...world.frame import Picture
@@ -24,7 +25,11 @@ class SimulatedRobot(Robot):
         def open_eyes() -> Eyes:
             if settings.perception == "truth":
                 return TruthEyes(simulator)
-            return camera_eyes(simulator, simulator, scene, memory)
+            from .motion.self_filter import SelfFilter
+            from .sight import CameraEyes
+
+            camera = SelfFilter(simulator, simulator, parks_unseen=True)
+            return CameraEyes(camera, scene.things, scene.table, memory)
 
         super().__init__(simulator, open_eyes, scene)
 
@@ -32,6 +37,7 @@ class SimulatedRobot(Robot):
         return self.simulator.true_scene().supports
 
     def move_by_hand(self, thing: str, support: str) -> None:
+        check_hand_move(self.simulator.true_scene(), thing, support)
         self.simulator.move_by_hand(thing, support)
 
     def picture(self) -> "Picture":
