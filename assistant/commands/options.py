@@ -38,6 +38,12 @@ _OPTIONS = (
     ),
     click.option("--camera", metavar="NAME", help="The camera of a hardware arm."),
     click.option(
+        "--rig",
+        type=click.Path(path_type=Path),
+        metavar="FILE.toml",
+        help="Where a hardware arm stands, and its limits.",
+    ),
+    click.option(
         "--rules",
         multiple=True,
         type=click.Path(path_type=Path),
