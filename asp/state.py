@@ -8,9 +8,20 @@ import numpy as np
 from ..world import geometry
 from ..world.geometry import CONVERSE, LEVEL_RELATIONS
 from ..world.limits import read_text
-from ..world.logic import Argument, Axiom, Not, Origin, Term, holds, literals_of, relation
+from ..world.logic import (
+    Argument,
+    Axiom,
+    Not,
+    Origin,
+    Term,
+    conclusions_of,
+    holds,
+    literals_of,
+    relation,
+)
 from ..world.scene import FLOOR, HAND, TABLE, Scene
 from .program import RULES, parse_rules
+from .topics import IN_HAND, OCCLUDED, ON, STABLE, opposite, overlaps, relation_topic, topic
 
 # The relations that are facts for every pair of objects, and so are made only on demand.
 PAIR_RELATIONS = LEVEL_RELATIONS | {"touching", "in"}
@@ -110,26 +121,24 @@ def closed_world(axioms: Sequence[Axiom]) -> tuple[Axiom, ...]:
     Learned axioms never ask for stability or occlusion to be presumed, so both stay open for the
     network.
     """
+    added = [axiom for axiom in axioms if axiom.origin is not Origin.BUILT_IN]
     wanted = {
-        _topic(literal)
-        for axiom in axioms
-        if axiom.origin is not Origin.BUILT_IN
+        topic(literal)
+        for axiom in added
         for premise in axiom.body
         if not (isinstance(axiom.head, Term) and premise == Not(axiom.head.complement()))
         for literal in literals_of(premise)
-        if axiom.origin is not Origin.LEARNED or _topic(literal)[1] not in ("stable", "occluded")
+        if axiom.origin is not Origin.LEARNED or topic(literal) not in (STABLE, opposite(OCCLUDED))
     }
-    for axiom in axioms:  # an added effect must undo where the object was
-        if axiom.origin is not Origin.BUILT_IN and isinstance(axiom.head, Term):
-            if _topic(axiom.head)[1:] in (("relation", "on"), ("in_hand", None)):
-                wanted |= {(True, "relation", "on"), (True, "in_hand", None)}
-    if (True, "relation", "not_touching") in wanted:
-        wanted.add((False, "relation", "not_touching"))
+    heads = {topic(head) for axiom in added for head in conclusions_of(axiom.head)}
+    if overlaps(ON, heads) or overlaps(IN_HAND, heads):  # an added effect undoes the old place
+        wanted |= {opposite(ON), opposite(IN_HAND)}
+    if overlaps(opposite(apart := relation_topic("not_touching")), wanted):
+        wanted.add(apart)
     return tuple(
         rule
         for rule in _closed_world_rules()
-        if isinstance(rule.head, Term)
-        and not wanted.isdisjoint({topic := _topic(rule.head), (*topic[:2], None)})
+        if isinstance(rule.head, Term) and overlaps(topic(rule.head), wanted)
     )
 
 
@@ -137,15 +146,6 @@ def closed_world(axioms: Sequence[Axiom]) -> tuple[Axiom, ...]:
 def _closed_world_rules() -> tuple[Axiom, ...]:
     path = RULES / "on_demand" / "closed_world.lp"
     return parse_rules(read_text(path), path.name, Origin.BUILT_IN)
-
-
-def _topic(literal: Term) -> tuple[bool, str | None, str | None]:
-    """A literal's sign, fluent and relation."""
-    fluent = literal.args[0] if literal.name == "holds" and literal.args else None
-    if not isinstance(fluent, Term):
-        return literal.negated, None, None
-    name = fluent.args[0] if fluent.name == "relation" and fluent.args else None
-    return literal.negated, fluent.name, name if isinstance(name, str) else None
 
 
 def _overrule(

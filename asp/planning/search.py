@@ -1,0 +1,162 @@
+"""The search of the full program for a plan of one length.
+
+Each length is grounded afresh, so rules may speak of any steps, or of the whole plan.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import clingo
+
+from ...world.actions import Action
+from ...world.goals import Is
+from ...world.logic import Term, argument_text
+from ...world.scene import FLOOR, HAND, TABLE
+from ..solving import encoding, facts, ground, name, number, term_of
+from ..state import support_facts
+from .problem import Draft, Problem, unmet_rules
+from .relaxation import Outline
+from .space.sites import Sites
+
+_CONFLICTS = 3000  # in one slice of the search
+_OPTIONS = ("--heuristic=Domain", "--opt-mode=opt", "--models=0")
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """What narrows a search."""
+
+    steps: int
+    outline: Outline | None = None
+    most_exceptions: int | None = None
+    in_order: bool = False  # pick the objects up as the outline does
+    banned: tuple[Draft, ...] = ()
+    ignores_goal: bool = False
+
+
+class Search:
+    """`advance` until `finished`. Then `found` is a plan, or None if there is none."""
+
+    def __init__(self, problem: Problem, bounds: Bounds, sites: Sites | None) -> None:
+        self._problem, self._bounds, self._sites = problem, bounds, sites
+        self.finished = False
+        self.found: Draft | None = None
+        self._cost: list[int] = []
+        self._control = ground(*self._program(), options=_OPTIONS)
+        self._control.configuration.solve.solve_limit = str(_CONFLICTS)  # type: ignore[union-attr]
+
+    def advance(self) -> None:
+        """Search for a while. A plan that has been found gets one more slice to improve."""
+        self._problem.check_time()
+        polishing = self.found is not None
+        self.finished = self._control.solve(on_model=self._keep).exhausted or polishing
+
+    def _keep(self, model: clingo.Model) -> bool:
+        if self.found is None or model.cost < self._cost:
+            self._cost = model.cost
+            self.found = self._draft([term_of(symbol) for symbol in model.symbols(shown=True)])
+        self._problem.check_time()
+        return True
+
+    def _draft(self, atoms: Sequence[Term]) -> Draft:
+        things, supports, sites = (
+            {number(atom, 1): atom for atom in atoms if atom.name == kind}
+            for kind in ("_pick", "_onto", "_site")
+        )
+        actions = []
+        for step in range(self._bounds.steps):
+            support = name(supports[step], 0) if step in supports else None
+            placed = self._sites and support == TABLE
+            spot = self._sites.spots[number(sites[step], 0)] if self._sites and placed else None
+            actions.append(Action(name(things[step], 0), support, spot))
+        ends = sorted((number(a, 2), name(a, 0), name(a, 1)) for a in atoms if a.name == "_ends")
+        effects = (
+            (step, Action(thing, None if support == HAND else support))
+            for step, thing, support in ends
+            if (thing, support) != (actions[step].thing, actions[step].support or HAND)
+        )
+        return Draft(tuple(actions), tuple(effects))
+
+    def _program(self) -> Iterator[str]:
+        problem, bounds, rules = self._problem, self._bounds, self._problem.rules
+        yield from (problem.common_text, rules.for_search, encoding("choices"), encoding("plan"))
+        yield f"step(0..{bounds.steps}). _last({bounds.steps})."
+        yield facts(support_facts(problem.scene))
+        yield from self._options()
+        yield from self._goal()
+        if rules.tracks_heights:
+            yield encoding("heights")
+        if self._sites:
+            yield from (encoding("sites"), self._sites.room_text, self._sites.relations_text)
+            yield facts(self._sites.start())
+        if bounds.outline:
+            yield from self._progress(bounds.outline)
+        if bounds.most_exceptions is not None:
+            yield f"_most_exceptions({bounds.most_exceptions})."
+        if rules.memoryless and rules.blocks_world and not problem.demands:
+            yield "_direct."
+        yield from map(self._ban, bounds.banned)
+
+    def _goal(self) -> Iterator[str]:
+        problem, bounds = self._problem, self._bounds
+        for index, demand in enumerate(problem.demands):
+            if not bounds.ignores_goal or demand.step is not None:
+                yield f"_demanded({index})."
+        if not bounds.ignores_goal:
+            conditions = problem.goal.conditions
+            yield f"_judged({bounds.steps}). {unmet_rules(conditions, self._sites is not None)}"
+            yield facts(Term("_described", (c.thing,)) for c in conditions if isinstance(c, Is))
+            if problem.ends_empty:
+                yield "_ends_empty."
+
+    def _slack(self) -> int:
+        """How many putdowns are not spoken for."""
+        if not (outline := self._bounds.outline):
+            return self._bounds.steps
+        putdowns = (self._bounds.steps + bool(self._problem.scene.held)) // 2
+        return putdowns - len(outline.must) - len(outline.twice)
+
+    def _options(self) -> Iterator[str]:
+        """What may be picked up and built on at each step, given what lies on it."""
+        problem, bounds, scene = self._problem, self._bounds, self._problem.scene
+        last, held = bounds.steps - 1, int(scene.held is not None)
+        plain = problem.rules.blocks_world
+        if plain:
+            yield f"_picks(I) :- I = 0..{last}, I \\ 2 = {held}."
+            yield f"_puts(I) :- I = 0..{last}, I \\ 2 != {held}."
+        else:
+            yield f"_either(0..{last})."
+        yield f"_may_receive(table,0..{last})."
+        expected = {*bounds.outline.must, problem.held_at_end} if bounds.outline else set()
+        loads: dict[str, list[str]] = {thing: [] for thing in scene.things}
+        for thing in scene.things if plain else ():
+            for lower in scene.beneath(thing):
+                loads[lower].append(thing)
+        script = bounds.outline.actions if bounds.outline and bounds.in_order else None
+        for thing, above in loads.items():
+            spare = self._slack() - sum(load not in expected for load in above)
+            if spare < 0 or scene.supports[thing] == FLOOR:
+                continue
+            text, first = argument_text(thing), 2 * len(above)
+            yield f"_may_receive({text},{first}..{last})."
+            if not script and thing not in problem.goal.untouched and (spare or thing in expected):
+                yield f"_may_pick({text},{first}..{last})."
+        for step, action in enumerate(script or ()):
+            yield f"_may_pick({argument_text(action.thing)},{step})."
+
+    def _progress(self, outline: Outline) -> Iterator[str]:
+        problem = self._problem
+        aims = {thing: support for thing, support in problem.targets.items() if support != HAND}
+        reserved = sorted({*aims.values(), *problem.kept_clear} - {TABLE})
+        groups = {"_must": outline.must, "_twice": outline.twice, "_aimed": tuple(aims)}
+        yield facts(Term(group, (thing,)) for group, things in groups.items() for thing in things)
+        yield facts(Term("_reserved", (thing,)) for thing in reserved)
+        yield facts(Term("_leaves", (thing,)) for thing in filter(None, [problem.held_at_end]))
+        yield f"_slack({self._slack()}). {encoding('progress')}"
+
+    def _ban(self, draft: Draft) -> str:
+        literals = [f"occurs({action.term},{step})" for step, action in enumerate(draft.actions)]
+        for step, action in enumerate(draft.actions):
+            if self._sites and action.spot in self._sites.spots:
+                literals.append(f"_site({self._sites.spots.index(action.spot)},{step})")
+        return f":- {', '.join(literals)}."

@@ -1,0 +1,204 @@
+"""From a problem to its answer, by the cheapest means that can prove that answer right.
+
+1. Solve the plain blocks world, and replay that plan under all the rules. Most goals end here.
+2. Probe the rules for what every plan must do, and try again.
+3. Search the full program at rising lengths, while a prover bounds what any length could do.
+"""
+
+import itertools
+import math
+import time
+from dataclasses import replace
+
+from ...world import geometry
+from ...world.goals import Goal, Impossible, Plan, PlanResult, Rests, Unfinished
+from ...world.scene import HAND
+from .problem import Draft, OutOfTime, Problem
+from .proofs import causes
+from .proofs.probes import Probes
+from .proofs.prover import Prover
+from .relaxation import Outline, outline
+from .replay import Judgement, instances, replay
+from .search import Bounds, Search
+from .space.layout import lay_out
+from .space.sites import Sites
+
+_STATES_PER_SLICE = 150
+_ORDERED_FROM = 12  # steps; a shorter plan is found as quickly without the outline's order
+
+
+class _Settled(Exception):
+    def __init__(self, result: PlanResult) -> None:
+        self.result = result
+
+
+def solve(problem: Problem) -> PlanResult:
+    return _Strategy(problem).run()
+
+
+class _Strategy:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._best: Judgement | None = None  # the shortest plan with so few exceptions
+        self._tried: Judgement | None = None
+        self._least_exceptions = 0
+        self._outline: Outline | None = None
+        self._sites: Sites | None = None
+        self._cramped = False
+        self._prover: Prover | None = None
+        self._patience = math.inf
+
+    def run(self) -> PlanResult:
+        try:
+            self._try_shortcuts()
+            self._search()
+        except _Settled as settled:
+            return settled.result
+        except OutOfTime:
+            if self._best:
+                return self._plan(self._best, proven=False)
+        return Unfinished("time")
+
+    def _try_shortcuts(self) -> None:
+        problem = self._problem
+        in_place = all(
+            geometry.is_met(problem.scene, c) is not False for c in problem.goal.conditions
+        )
+        if in_place:
+            self._stand_still()
+        self._refuse_if(causes.by_the_goal)
+        if problem.rules.blocks_world:
+            self._try_outline(outline(problem, {}))
+        if not in_place:
+            self._stand_still()
+        if problem.rules.blocks_world:
+            probes = Probes(problem)
+            if found := causes.by_probes(problem, probes):
+                raise _Settled(causes.smallest_cause(problem, causes.by_probes, found))
+            self._least_exceptions = probes.exceptions
+            self._settle_if_best()
+            demanded = [demand.action.thing for demand in problem.demands]
+            also = [t for t in demanded if t and t != problem.held_at_end]
+            self._try_outline(outline(problem, probes.blockers, [*probes.shaky, *also]))
+        self._refuse_if(causes.by_arrangement)
+        self._check_demands()
+
+    def _stand_still(self) -> None:
+        judgement = replay(self._problem, Draft(()))
+        causes.check_consistent(self._problem, judgement)
+        if judgement.passed and not self._problem.demands:
+            raise _Settled(Plan(()))
+
+    def _refuse_if(self, refute: causes.Refuter) -> None:
+        if found := refute(self._problem):
+            raise _Settled(causes.smallest_cause(self._problem, refute, found))
+
+    def _try_outline(self, sketch: Outline) -> None:
+        previous, self._outline = self._outline, sketch
+        if not self._problem.demands and (not previous or previous.actions != sketch.actions):
+            if draft := lay_out(self._problem, Draft(sketch.actions)):
+                self._tried = replay(self._problem, draft)
+                self._offer(self._tried)
+
+    def _check_demands(self) -> None:
+        """Refuse a demand that can never be met, which no search for the goal would find out."""
+        problem = self._problem
+        for demand in problem.demands:
+            action = demand.action
+            if demand.step is not None:
+                search = Search(
+                    problem, Bounds(demand.step + 1, ignores_goal=True), self._sites_if_needed()
+                )
+                while not search.finished and not search.found:
+                    search.advance()
+                if not search.found:
+                    raise _Settled(Impossible(()))
+            elif action.thing:
+                wish = Rests(action.thing, action.support or HAND)
+                alone = replace(problem, goal=Goal((wish,), problem.goal.untouched), demands=())
+                if isinstance(result := solve(alone), Impossible):
+                    raise _Settled(result)
+
+    def _search(self) -> None:
+        problem, sketch = self._problem, self._outline
+        first = len(sketch.actions) if sketch else 1
+        latest = max((demand.step or 0 for demand in problem.demands), default=0)
+        for index, steps in enumerate(itertools.count(first, 2 if sketch else 1)):
+            if steps <= latest:
+                continue
+            if index == 0 and steps >= _ORDERED_FROM and not problem.demands:
+                self._search_within(Bounds(steps, sketch, self._least_exceptions, in_order=True))
+            self._search_within(Bounds(steps, sketch))
+            if index or self._best:
+                self._prove(index)
+
+    def _search_within(self, bounds: Bounds) -> None:
+        """Offer ever better plans of this length, until there is none."""
+        while True:
+            if self._best and not bounds.in_order:
+                bounds = replace(bounds, most_exceptions=self._best.cost - 1)
+            search = Search(self._problem, bounds, self._sites_if_needed())
+            search.advance()
+            while not search.finished:
+                if not search.found:
+                    self._prove(1)
+                search.advance()
+            if search.found is None:
+                return
+            if not self._offer_draft(search.found):
+                if self._sites:
+                    bounds = replace(bounds, banned=(*bounds.banned, search.found))
+                self._cramped = self._cramped or not self._sites
+
+    def _offer_draft(self, draft: Draft) -> bool:
+        """Offer it with the best spots, or else with the sites that ASP chose."""
+        unplaced = replace(draft, actions=tuple(replace(a, spot=None) for a in draft.actions))
+        laid_out = (lay_out(self._problem, each) for each in dict.fromkeys((unplaced, draft)))
+        judgements = [replay(self._problem, each) for each in laid_out if each]
+        before = self._best
+        for judgement in sorted(judgements, key=lambda each: each.cost):
+            self._offer(judgement)
+        return self._best is not before
+
+    def _sites_if_needed(self) -> Sites | None:
+        if not self._sites and (self._cramped or self._problem.rules.relations):
+            self._sites = Sites(self._problem)
+            self._prover = None if self._cramped else self._prover
+        return self._sites
+
+    def _offer(self, judgement: Judgement) -> None:
+        if judgement.passed and (not self._best or judgement.cost < self._best.cost):
+            self._best = judgement
+            now = time.monotonic()
+            self._patience = min(self._patience, now + (self._problem.deadline - now) / 2)
+            self._settle_if_best()
+
+    def _settle_if_best(self) -> None:
+        if self._best and self._best.cost <= self._least_exceptions:
+            raise _Settled(self._plan(self._best))
+
+    def _prove(self, effort: int) -> None:
+        problem = self._problem
+        if time.monotonic() > self._patience:
+            raise OutOfTime
+        sites = self._sites if self._cramped else None
+        prover = self._prover = self._prover or Prover(problem, sites)
+        if self._best:
+            prover.count_exceptions(self._best.cost)
+        if not self._best or prover.exceptions < self._best.cost:
+            prover.advance(_STATES_PER_SLICE * effort**2)
+        if math.isinf(prover.exceptions) and not self._best:
+            raise _Settled(causes.proven_cause(problem, self._cramped, self._tried))
+        self._least_exceptions = max(self._least_exceptions, min(prover.exceptions, 2**31))
+        self._settle_if_best()
+        if (draft := prover.found) and not problem.demands and problem.rules.blocks_world:
+            prover.found = None
+            placed = lay_out(problem, draft)
+            judgement = replay(problem, placed) if placed else None
+            if judgement and judgement.passed and judgement.cost <= self._least_exceptions:
+                self._offer(judgement)
+
+    def _plan(self, judgement: Judgement, proven: bool = True) -> Plan:
+        draft = judgement.draft
+        exceptions = instances(self._problem, draft, judgement.exceptions)
+        return Plan(draft.actions, exceptions, draft.side_effects, proven)
