@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..perception.points import Floats, spread
+from ..perception.points import Floats, spread, squared_distances
 
 POSITIONS = ("left", "right", "front", "behind", "below", "above", "in")
 DISTANCES = ("touching", "not_touching", "far")
@@ -66,12 +66,11 @@ class Pair:
         ours, theirs = self.thing.sample[::3], self.reference.sample[::3]
         if self.box_gap < _CLOSE_UP:
             ours, theirs = _facing(self.thing, self.reference), _facing(self.reference, self.thing)
-        squares = (theirs * theirs).sum(1) - 2 * ours @ theirs.T
-        nearest = np.sort(squares.min(1) + (ours * ours).sum(1))
-        return np.sqrt(np.maximum(0, nearest[: math.ceil(CLOSEST_SHARE * len(nearest))]))
+        nearest = np.sort(squared_distances(ours, theirs).min(1))
+        return np.sqrt(nearest[: math.ceil(CLOSEST_SHARE * len(nearest))])
 
 
 def _facing(cloud: Cloud, other: Cloud) -> Floats:
-    away = np.abs(other.beyond(cloud.points)).max(1)
-    near = cloud.points[away <= away.min() + _CLOSE_UP / 2]
-    return near[spread(len(near), 300)]
+    away = np.abs(other.beyond(cloud.points)) @ np.ones(3)
+    near = cloud.points[away <= away.min() + 0.02]
+    return near[spread(len(near), 200)]

@@ -14,8 +14,6 @@ Labels: TypeAlias = NDArray[np.int32]
 Indices: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
-_ARM = 2  # pixels to either side from which a normal is taken
-
 
 def coarser(frame: Frame, step: int) -> Frame:
     """Every `step`th pixel each way."""
@@ -89,18 +87,9 @@ def pixels_by_label(labels: Labels) -> dict[int, tuple[Indices, Indices]]:
     }
 
 
-def well_inside(labels: Labels) -> Mask:
-    """The pixels whose normal can be taken without leaving their own region."""
-    padded, (height, width) = np.pad(labels, _ARM), labels.shape
-    inside = labels > 0
-    for down, across in ((0, _ARM), (2 * _ARM, _ARM), (_ARM, 0), (_ARM, 2 * _ARM)):
-        inside &= padded[down : down + height, across : across + width] == labels
-    return inside
-
-
-def normals_at(frame: Frame, rows: Indices, columns: Indices, pose: Floats) -> list[Floats]:
-    """The points at these pixels, and their outward unit normals."""
-    down, across = np.array([[0, 0, 0, -1, 1], [0, -1, 1, 0, 0]])[:, :, None] * _ARM
-    centre, left, right, upper, lower = points_at(frame, rows + down, columns + across, pose)
-    normals = np.cross(lower - upper, right - left)
-    return [centre, normals / np.linalg.norm(normals, axis=1, keepdims=True)]
+def squared_distances(a: Floats, b: Floats) -> Floats:
+    """From each point of `a` to each of `b`."""
+    squares = a @ (-2 * b.T)
+    squares += np.einsum("ij,ij->i", b, b)
+    squares += np.einsum("ij,ij->i", a, a)[:, None]
+    return np.asarray(np.maximum(squares, 0, out=squares))

@@ -38,9 +38,8 @@ def color_of(pixels: NDArray[np.uint8], white: float) -> tuple[str, Rgb]:
     """People name a printed box by its strong colour, even if more of it is white."""
     codes = color_codes(pixels, white)
     votes = np.bincount(codes, minlength=len(_NAMES)) * np.array([2.0] * len(_HUES) + [1] * 5)
-    red, green, blue = (
-        np.quantile(pixels[codes == votes.argmax()], 0.7, axis=0).astype(int).tolist()
-    )
+    chosen = np.sort(pixels[codes == votes.argmax()], axis=0)
+    red, green, blue = chosen[len(chosen) * 7 // 10].tolist()
     return _NAMES[int(votes.argmax())], (red, green, blue)
 
 
@@ -53,7 +52,7 @@ def size_of(extent: Floats, among_blocks: bool) -> str:
 def has_flat_top(points: Floats, normals: Floats) -> bool:
     """Whether most of what faces up is level and at the top."""
     upward = normals[:, 2] > 0.4
-    level = (normals[:, 2] > 0.96) & (points[:, 2] > points[:, 2].max() - 0.015)
+    level = (normals[:, 2] > 0.96) & (points[:, 2] > points[:, 2].max(initial=0) - 0.015)
     return bool(level.sum() >= max(3, 0.55 * upward.sum()))
 
 
@@ -91,12 +90,12 @@ def _is_pyramid(points: Floats, normals: Floats, extent: Floats) -> bool:
 
 
 def _prism(normals: Floats) -> tuple[float, float]:
-    """The share of normals along or square to one axis, and how far the latter fall in four ways."""
+    """The share of normals along or square to one axis, and how four-sided the latter are."""
     commonest = normals[(normals @ normals.T > 0.96).sum(1).argmax()]
     axes = np.array([(0, 0, 1), commonest, np.linalg.eigh(normals.T @ normals)[1][:, 0]])
     along = np.abs(axes @ normals.T)
     shares = ((along < 0.3) | (along > 0.94)).mean(1)
-    best = int(np.argmax(shares + (0.05, 0, 0)))
+    best = int(np.argmax(shares + np.array([0.05, 0, 0])))
     sides = normals[along[best] < 0.3]
     if len(sides) < 6:
         return float(shares[best]), 1.0

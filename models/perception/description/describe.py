@@ -4,13 +4,16 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from statistics import median
 
 import cv2
 import numpy as np
 
-from ....world.scene import TABLE, Placement, Point, Scene, Thing, make_thing
-from ..points import Floats, normals_at, pixels_by_label, points_at, spread, well_inside
+from ....world.colors import Rgb
+from ....world.scene import PROPORTIONS, TABLE, Placement, Point, Scene, Thing, make_thing
+from ..points import Floats, spread
 from ..recognition.proposals import outline, reaches
+from ..regions import Region, regions_of
 from ..segmentation.segment import Segmentation
 from ..segmentation.surfaces import smoothed
 from .appearance import LARGEST_BLOCK, color_of, has_flat_top, shape_of, size_of
@@ -44,42 +47,23 @@ def grasp_of(thing: Thing, place: Placement) -> Grasp:
 
 def describe(found: Segmentation, calibrated: bool = False) -> Description:
     """Unless the frame was calibrated, the origin is the near left corner of the visible table."""
-    view, pose = found.view, found.table.pose.copy()
-    pixels = pixels_by_label(found.view_labels)
-    points = {}
-    for label, (rows, columns) in pixels.items():
-        some = spread(len(rows), 1500)
-        points[label] = points_at(view, rows[some], columns[some], pose)
-    everything = np.vstack([found.table.outline, *(cloud[:, :2] for cloud in points.values())])
+    view = replace(found.view, depth=smoothed(found.view.depth, 0.008).astype(np.float32))
+    regions = regions_of(view, found.view_labels, found.table.pose, 1000, 128)
+    everything = np.vstack([found.table.outline, *(region.points[::8, :2] for region in regions)])
     corner = np.append(np.zeros(2) if calibrated else everything.min(0), 0)
-    points = {label: cloud - corner for label, cloud in points.items()}
-    pose[:3, 3] -= corner
     width, depth = np.maximum(everything.max(0) - corner[:2], 0.1).round(3).tolist()
-    if not pixels:
+    if not regions:
         return Description(Scene({}, {}, (width, depth)), {}, {})
 
-    smooth = replace(view, depth=smoothed(view.depth, 0.008).astype(np.float32))
-    inner = well_inside(found.view_labels)
+    points = {region.label: region.points - corner for region in regions}
     white = max(0.5, float(np.quantile(view.color[::4, ::4].max(2), 0.98)) / 255)
     boxes = {label: _box(cloud) for label, cloud in points.items()}
-    among_blocks = np.median([extent.max() for _, extent, _ in boxes.values()]) < LARGEST_BLOCK
+    among_blocks = median(extent.max() for _, extent, _ in boxes.values()) < LARGEST_BLOCK
     things = {}
-    for label, (rows, columns) in pixels.items():
-        kept = np.flatnonzero(inner[rows, columns])
-        kept = kept[spread(len(kept), 160)]
-        samples, normals = normals_at(smooth, rows[kept], columns[kept], pose)
-        some = spread(len(rows), 300)
-        color, rgb = color_of(view.color[rows[some], columns[some]], white)
-        shape = shape_of(samples, normals, boxes[label][1])
-        flat = shape not in VESSELS and len(kept) > 0 and has_flat_top(samples, normals)
-        size = size_of(boxes[label][1], bool(among_blocks))
-        surface = "flat" if flat else "irregular"
-        thing = make_thing(
-            "", "mesh" if shape == "bowl" else shape, color, size, None, surface, rgb=rgb
-        )
-        things[label] = (
-            replace(thing, shape=shape, name=f"{color} bowl") if shape == "bowl" else thing
-        )
+    for region in regions:
+        some = spread(len(region.rows), 300)
+        color, rgb = color_of(view.color[region.rows[some], region.columns[some]], white)
+        things[region.label] = _thing(region, boxes[region.label][1], color, rgb, among_blocks)
 
     bodies = {label: Body(points[label], things[label].shape in VESSELS) for label in things}
     supports = find_supports(bodies)
@@ -98,6 +82,15 @@ def describe(found: Segmentation, calibrated: bool = False) -> Description:
         {name: label for label, name in ids.items()},
         {name: points[label] for label, name in ids.items()},
     )
+
+
+def _thing(region: Region, extent: Floats, color: str, rgb: Rgb, among_blocks: bool) -> Thing:
+    shape = shape_of(region.samples, region.normals, extent)
+    flat = shape not in VESSELS and has_flat_top(region.samples, region.normals)
+    size, surface = size_of(extent, among_blocks), "flat" if flat else "irregular"
+    if shape in PROPORTIONS:
+        return make_thing("", shape, color, size, None, surface, rgb=rgb)
+    return replace(make_thing("", "mesh", color, size, f"{color} {shape}", rgb=rgb), shape=shape)
 
 
 def _box(points: Floats) -> tuple[Floats, Floats, float]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ..points import Floats
+from ..points import Floats, spread, squared_distances
 from ..recognition.proposals import shared_area
 
 ON_THE_TABLE = 0.014
@@ -29,6 +29,11 @@ class Body:
     def footprint(self) -> Floats:
         return np.asarray(cv2.convexHull(self.points[:, :2].astype(np.float32))[:, 0])
 
+    @cached_property
+    def bounds(self) -> list[float]:
+        """Left, front, right and back."""
+        return [*self.footprint.min(0).tolist(), *self.footprint.max(0).tolist()]
+
 
 def find_supports(bodies: Mapping[int, Body]) -> dict[int, int | None]:
     """None stands for the table, which also bears what leans on something else."""
@@ -45,23 +50,25 @@ def _bears(base: Body, load: Body) -> float:
     bottom, top = load.heights
     if bottom < ON_THE_TABLE and not base.hollow:
         return 0.0
-    low, high = load.footprint.min(0) - CONTACT, load.footprint.max(0) + CONTACT
-    if (base.footprint.max(0) < low).any() or (base.footprint.min(0) > high).any():
+    (left, front, right, back), other = load.bounds, base.bounds
+    if max(left - other[2], front - other[3], other[0] - right, other[1] - back) > CONTACT:
         return 0.0
     share = shared_area(base.footprint, load.footprint)
     if base.hollow and share > 0.7 and bottom < base.heights[1]:
         return base.heights[1] + 0.01
-    near = base.points[((base.points[:, :2] > low) & (base.points[:, :2] < high)).all(1)]
+    x, y, _ = base.points.T
+    near = base.points[
+        (x > left - CONTACT) & (x < right + CONTACT) & (y > front - CONTACT) & (y < back + CONTACT)
+    ]
     if len(near) < 3 or bottom < ON_THE_TABLE:
         return 0.0
-    # Where the base slopes, the load's own foot says how high it is there.
-    foot = load.points[load.points[:, 2] < bottom + CONTACT][::3]
-    apart = np.linalg.norm(
-        near[:: 1 + len(near) // 200, None] - foot[:: 1 + len(foot) // 40], axis=2
-    )
-    reach = float(np.quantile(near[:, 2], 0.9))
+    reach = float(np.sort(near[:, 2])[len(near) * 9 // 10])
     if reach > max(bottom + CONTACT, (bottom + top) / 2) and share < 0.5:
         return 0.0
-    if share < 0.15 and (apart.min() > CONTACT or reach > bottom + CONTACT):
-        return 0.0
+    if share < 0.15:
+        # The load hides nearly all that is under it, so its foot must be seen to touch.
+        foot = load.points[load.points[:, 2] < bottom + CONTACT]
+        apart = squared_distances(near, foot[spread(len(foot), 60)]).min() ** 0.5
+        if apart > CONTACT or reach > bottom + CONTACT:
+            return 0.0
     return min(reach, bottom) + 0.02 * share

@@ -1,107 +1,143 @@
 """Joining pieces into objects: across what hides them, around a rim, and handles to bodies."""
 
+import math
+from statistics import median
+
 import numpy as np
 
 from ....world.frame import Frame
-from ..points import Floats, Labels
-from .pieces import Piece, continuation, likeness, measure_pieces, seen_between, shared_rim
+from ..points import Floats, Labels, squared_distances
+from .pieces import Piece, continuation, crosses_space, measure_pieces, seen_between, shared_rim
 
 WIDEST_GAP = 0.22  # that something in front may hide
 ADJACENT = 0.015
 JOINS = 0.4  # the least affinity
-CRUMB = 5e-4  # square metres: never an object
-FRAGMENT = 30e-4  # too small to be an object beside much larger ones, unless it stands clear
+CRUMB_AREA, CRUMB_PIXELS = 1.5e-4, 35  # less than either is never an object
+FRAGMENT = 30e-4  # square metres: beside much larger things, an object only if it stands clear
+LEADERS = 3  # a group is judged by its largest pieces
+
+Group = list[Piece]
 
 
 def join_pieces(view: Frame, labels: Labels, pose: Floats) -> Labels:
     """Relabel so that each object has one label, from 1 up, and crumbs have none."""
-    pieces = sorted(measure_pieces(view, labels, pose), key=lambda piece: -piece.area)
-    groups: list[list[Piece]] = []
-    for piece in pieces:
-        scores = [_affinity(group, piece, view, pose) for group in groups]
-        joined = [group for group, score in zip(groups, scores, strict=True) if score > JOINS]
-        if not joined:
-            groups.append([piece])
-            continue
-        best = groups[int(np.argmax(scores))]
-        best.append(piece)
-        for other in joined:
-            if other is not best and _bridged(best, other, piece, view, pose):
-                best += other
-                groups.remove(other)
     numbers = np.zeros(labels.max() + 1, np.int32)
-    for number, group in enumerate(_without_fragments(groups, view, labels), 1):
-        numbers[[piece.label for piece in group]] = number
+    if pieces := measure_pieces(view, labels, pose):
+        joiner = _Joiner(pieces, view, labels, pose)
+        for number, group in enumerate(joiner.without_fragments(joiner.groups()), 1):
+            numbers[[piece.region.label for piece in group]] = number
     return numbers[labels]
 
 
-def _area(group: list[Piece]) -> float:
-    return sum(piece.area for piece in group)
+def _area(group: Group) -> float:
+    return sum(piece.region.area for piece in group)
 
 
-def _gap(a: Piece, b: Piece) -> float:
-    if (
-        apart := float(np.linalg.norm(np.maximum(0, np.maximum(a.low - b.high, b.low - a.high))))
-    ) > 0.04:
-        return apart
-    p, q = a.points[:: 1 + len(a.points) // 300], b.points[:: 1 + len(b.points) // 100]
-    squares = (p * p).sum(1)[:, None] + (q * q).sum(1) - 2 * p @ q.T
-    return float(np.sqrt(max(0.0, squares.min())))
+def _is_crumb(group: Group) -> bool:
+    return _area(group) < CRUMB_AREA or sum(len(p.region.rows) for p in group) < CRUMB_PIXELS
 
 
-def _affinity(group: list[Piece], piece: Piece, view: Frame, pose: Floats) -> float:
-    if piece.area < CRUMB:
-        return 0.0
-    best, refuted = 0.0, False
-    for member in group[:3]:
-        gap, alike = _gap(member, piece), likeness(member, piece)
-        if gap > WIDEST_GAP:
-            continue
-        if alike > 0.4 and (rim := shared_rim(member, piece)):
-            return 2 + rim
-        if (empty := seen_between(member, piece, view, pose)) > 0.35:
-            if member is group[0] and gap > 0.15:
-                break
-            refuted |= member is group[0]
-            continue
-        flush, facing = continuation(member, piece)
-        near = 0.25 if gap < ADJACENT else -2 * gap
-        best = max(best, alike + flush + near - 2 * empty - facing)
-    return 0.0 if refuted else best
+class _Joiner:
+    """Cheap measures of all pairs come first, so that few pairs need the costly ones."""
 
+    def __init__(self, pieces: list[Piece], view: Frame, labels: Labels, pose: Floats) -> None:
+        self._pieces, self._view, self._labels, self._pose = pieces, view, labels, pose
+        starts = np.cumsum([0, *(len(piece.region.points) for piece in pieces[:-1])])
+        points = np.vstack([piece.region.points for piece in pieces])
+        low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+        box_gaps = np.linalg.norm(
+            np.maximum(low[:, None] - high, low - high[:, None]).clip(0), axis=2
+        )
+        roots = np.sqrt([piece.colors for piece in pieces])
+        likeness = roots @ roots.T
+        worthy = np.array([not _is_crumb([piece]) for piece in pieces])
+        hopeful = (box_gaps < np.where(likeness < 0.3, ADJACENT, WIDEST_GAP)) & worthy
+        first, second = np.nonzero(np.triu(hopeful, 1))
+        ends = np.array([piece.ends[4::8] for piece in pieces])
+        empty = np.ones_like(box_gaps)
+        empty[first, second] = crosses_space(ends[first], ends[second][:, ::-1], 5, view, pose)
+        self._box_gaps, self._likeness = box_gaps.tolist(), likeness.tolist()
+        self._hopeful, self._roughly_empty = hopeful.tolist(), empty.tolist()
 
-def _bridged(a: list[Piece], b: list[Piece], bridge: Piece, view: Frame, pose: Floats) -> bool:
-    """Whether two groups that one piece could belong to are themselves one."""
-    return bridge.area > 2 * CRUMB and seen_between(a[0], b[0], view, pose) < 0.15
+    def groups(self) -> list[Group]:
+        groups: list[Group] = []
+        for piece in self._pieces:
+            scores = [(self._affinity(group, piece), index) for index, group in enumerate(groups)]
+            joined = [groups[index] for score, index in sorted(scores) if score > JOINS]
+            if not joined:
+                groups.append([piece])
+                continue
+            best = joined.pop()
+            best.append(piece)
+            # A piece that suits two groups makes them one, unless there is space between them.
+            for other in joined if len(piece.region.rows) > 2 * CRUMB_PIXELS else ():
+                if seen_between(best[0], other[0], self._view, self._pose) < 0.15:
+                    best += other
+                    groups.remove(other)
+        return groups
 
+    def _gap(self, a: Piece, b: Piece) -> float:
+        if (apart := float(self._box_gaps[a.index][b.index])) > 0.04:
+            return apart
+        points = b.region.points
+        return math.sqrt(
+            squared_distances(a.region.points, points[:: 1 + len(points) // 100]).min()
+        )
 
-def _without_fragments(groups: list[list[Piece]], view: Frame, labels: Labels) -> list[list[Piece]]:
-    """Give handles, lids and crumbs to the body that they touch, and drop stray slivers."""
-    kept: list[list[Piece]] = []
-    for group in sorted(groups, key=_area, reverse=True):
+    def _affinity(self, group: Group, piece: Piece) -> float:
+        best, refuted = 0.0, False
+        for member in group[:LEADERS]:
+            if not self._hopeful[member.index][piece.index]:
+                continue
+            alike = self._likeness[member.index][piece.index]
+            close = self._box_gaps[member.index][piece.index] < 0.12
+            if alike > 0.4 and close and (rim := shared_rim(member, piece)):
+                return 2 + rim
+            if refuted:
+                continue
+            empty = self._roughly_empty[member.index][piece.index]
+            if empty < 0.6:
+                empty = seen_between(member, piece, self._view, self._pose)
+            if empty > 0.35:
+                refuted = member is group[0]
+                continue
+            gap = self._gap(member, piece)
+            flush, facing = continuation(member.region, piece.region)
+            near = 0.25 if gap < ADJACENT else -2 * gap
+            best = max(best, alike + flush + near - 2 * empty - facing)
+        return 0.0 if refuted else best
+
+    def without_fragments(self, groups: list[Group]) -> list[Group]:
+        """Give handles, lids and crumbs to the body that they touch, and drop stray slivers."""
+        kept: list[Group] = []
+        for group in sorted(groups, key=_area, reverse=True):
+            if _area(group) <= FRAGMENT and (host := self._host(group, kept)):
+                host += group
+            elif not _is_crumb(group) and not self._is_sliver(group, kept):
+                kept.append(group)
+        return kept
+
+    def _host(self, group: Group, kept: list[Group]) -> Group | None:
         area, first = _area(group), group[0]
-        if area > FRAGMENT:
-            kept.append(group)
-            continue
-        hosts = [
-            (likeness(host[0], first), index)
-            for index, host in enumerate(kept)
-            if _area(host) > 3 * area and any(_gap(part, first) < 0.025 for part in host[:3])
-        ]
-        alike, host = max(hosts, default=(0.0, None))
-        dwarfed = bool(kept) and area < np.median([_area(other) for other in kept]) / 4
-        if host is not None and (alike > 0.7 or area < CRUMB):
-            kept[host] += group
-        elif area >= CRUMB and not (dwarfed and _hidden_edge(first, view, labels) > 0.25):
-            kept.append(group)
-    return kept
+        for host in sorted(kept, key=lambda other: -self._likeness[other[0].index][first.index]):
+            alike, times = self._likeness[host[0].index][first.index], _area(host) / area
+            suits = _is_crumb(group) or alike > (0.4 if times > 10 else 0.7)
+            if (
+                times > 3
+                and suits
+                and any(self._gap(part, first) < 0.025 for part in host[:LEADERS])
+            ):
+                return host
+        return None
 
-
-def _hidden_edge(piece: Piece, view: Frame, labels: Labels) -> float:
-    """The share of a piece's outline where something nearer, or a hole, cuts it off."""
-    own, depth = np.pad(labels == piece.label, 3), np.pad(view.depth, 3, constant_values=np.nan)
-    rows, columns = np.nonzero(own)
-    down, across = np.array([[-3, 3, 0, 0], [0, 0, -3, 3]])[:, :, None]
-    outside = ~own[rows + down, columns + across]
-    farther = depth[rows + down, columns + across] > depth[rows, columns] - 0.015
-    return float((outside & ~farther).sum() / outside.sum())
+    def _is_sliver(self, group: Group, kept: list[Group]) -> bool:
+        """Small beside the rest, and much of its outline is cut off by something nearer."""
+        if not kept or _area(group) > min(FRAGMENT, median(map(_area, kept)) / 4):
+            return False
+        region, depth = group[0].region, self._view.depth
+        down, across = np.array([[-3, 3, 0, 0], [0, 0, -3, 3]])[:, :, None]
+        rows = (region.rows + down).clip(0, depth.shape[0] - 1)
+        columns = (region.columns + across).clip(0, depth.shape[1] - 1)
+        outside = self._labels[rows, columns] != region.label
+        farther = depth[rows, columns] > depth[region.rows, region.columns] - 0.015
+        return bool((outside & ~farther).sum() > 0.25 * outside.sum())

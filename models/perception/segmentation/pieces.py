@@ -7,136 +7,129 @@ import cv2
 import numpy as np
 
 from ....world.frame import Frame
-from ..points import (
-    Floats,
-    Indices,
-    Labels,
-    normals_at,
-    pixels_by_label,
-    pixels_of,
-    points_at,
-    spread,
-    well_inside,
-)
+from ..points import Floats, Indices, Labels, pixels_of, spread, squared_distances
+from ..regions import Region, regions_of
 
 SAMPLES = 48
 RIM_HEIGHT = 0.012
-_ALONG_CHORD = np.linspace(0.08, 0.92, 12)[:, None, None]
+_COLOR_STEPS = 8
+_SHARING = np.eye(_COLOR_STEPS, k=-1) + 12 * np.eye(_COLOR_STEPS) + np.eye(_COLOR_STEPS, k=1)
+_TURNS = np.arange(SAMPLES)
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    label: int
-    pixels: int
-    area: float  # square metres, as faced by the camera
-    points: Floats  # table frame
-    samples: Floats  # points away from its edge
-    normals: Floats  # of the samples; NaN where unknown
+    index: int  # from the largest to the smallest
+    region: Region
     colors: Floats  # a normalised histogram
-    top: float
-    rim: Floats  # its highest points
 
     @cached_property
-    def low(self) -> Floats:
-        return np.asarray(self.points.min(0))
+    def ends(self) -> Floats:
+        """Exactly `SAMPLES` points, away from its edge where it is wide enough."""
+        points = self.region.samples if len(self.region.samples) >= 4 else self.region.points
+        return points[_TURNS * len(points) // SAMPLES]
 
     @cached_property
-    def high(self) -> Floats:
-        return np.asarray(self.points.max(0))
+    def top(self) -> float:
+        z = self.region.points[:, 2]
+        return float(np.sort(z)[-1 - len(z) // 50])
+
+    @cached_property
+    def rim(self) -> Floats:
+        """Its highest points, seen from above."""
+        points = self.region.points
+        highest = points[points[:, 2] > self.top - RIM_HEIGHT, :2]
+        return highest[spread(len(highest), 40)]
+
+    @cached_property
+    def is_dished(self) -> bool:
+        """Whether its normals lean towards one another, seen from above, as inside a cup."""
+        spots, leans = self.region.samples[:, :2], self.region.normals[:, :2]
+        if len(spots) < 4:
+            return False
+        return bool(np.vdot(spots - spots.sum(0) / len(spots), leans) < -5e-4 * len(spots))
 
 
 def measure_pieces(view: Frame, labels: Labels, pose: Floats) -> list[Piece]:
-    bins = _color_bins(view)
-    inner = well_inside(labels)
-    pieces = []
-    for label, (rows, columns) in pixels_by_label(labels).items():
-        some = spread(len(rows), 600)
-        points = points_at(view, rows[some], columns[some], pose)
-        area = len(rows) * float(view.depth[rows[some], columns[some]].mean()) ** 2
-        area /= view.intrinsics.fx * view.intrinsics.fy
-        samples, normals = points[spread(len(points), SAMPLES)], np.full((1, 3), np.nan)
-        if len(kept := np.flatnonzero(inner[rows, columns])) >= 4:
-            kept = kept[spread(len(kept), SAMPLES)]
-            samples, normals = normals_at(view, rows[kept], columns[kept], pose)
-        colors = _histogram(bins[rows, columns])
-        top = np.sort(points[:, 2])[-1 - len(points) // 50]
-        rim = points[points[:, 2] > top - RIM_HEIGHT]
-        normals = np.broadcast_to(normals, samples.shape)
-        pieces.append(
-            Piece(label, len(rows), area, points, samples, normals, colors, float(top), rim)
-        )
-    return pieces
+    regions = sorted(regions_of(view, labels, pose, 300, SAMPLES), key=lambda found: -found.area)
+    bins = _COLOR_STEPS**2
+    counts = np.bincount(
+        (labels * bins + _color_bins(view)).ravel(), minlength=(labels.max() + 1) * bins
+    )
+    shared = _SHARING @ counts.reshape(-1, _COLOR_STEPS, _COLOR_STEPS) @ _SHARING
+    colors = (shared / (shared.sum((1, 2), keepdims=True) + 1e-9)).reshape(-1, bins)
+    return [Piece(index, region, colors[region.label]) for index, region in enumerate(regions)]
 
 
 def _color_bins(view: Frame) -> Indices:
-    """Two opponent colour axes with the shading divided out, eight steps each."""
-    red, green, blue = cv2.split(view.color.astype(np.float32))
+    """Two opponent colour axes, with the shading divided out."""
+    red, green, blue = (part.astype(np.float32) for part in cv2.split(view.color))
     total = red + green + blue + 30
-    first = np.clip((red - green) / total * 16 + 3.5, 0, 7).astype(np.intp)
-    second = np.clip((red + green - 2 * blue) / total * 7 + 3.5, 0, 7).astype(np.intp)
-    return first * 8 + second
+    first = np.clip((red - green) / total * 16 + 3.5, 0, 7).astype(np.uint8)
+    second = np.clip((red + green - 2 * blue) / total * 7 + 3.5, 0, 7).astype(np.uint8)
+    return np.asarray(first * _COLOR_STEPS + second)
 
 
-def _histogram(bins: Indices) -> Floats:
-    counts = np.bincount(bins, minlength=64).reshape(8, 8) / len(bins)
-    blurred: Floats = cv2.GaussianBlur(counts, (3, 3), 0.45).ravel()
-    return blurred / blurred.sum()
+def crosses_space(start: Floats, end: Floats, steps: int, view: Frame, pose: Floats) -> Floats:
+    """The share of lines that pass through space seen to be empty, as none does in a convex body.
 
-
-def likeness(a: Piece, b: Piece) -> float:
-    """From 0 to 1: how alike the colours are."""
-    return float(np.sqrt(a.colors * b.colors).sum())
+    The last two axes of `start` and `end` are lines and xyz.
+    """
+    along = ((np.arange(steps) + 1) / (steps + 1)).reshape(-1, *[1] * start.ndim)
+    rows, columns, depth = pixels_of(view, start + along * (end - start), pose)
+    return np.asarray((view.depth[rows, columns] > depth * 1.008).any(0).sum(-1) / start.shape[-2])
 
 
 def seen_between(a: Piece, b: Piece, view: Frame, pose: Floats) -> float:
-    """The share of lines from `a` to `b` that cross empty space, as none does in a convex body."""
-    turn = np.arange(SAMPLES)
-    start, end = a.samples[turn % len(a.samples)], b.samples[turn * 29 % len(b.samples)]
-    rows, columns, depth = pixels_of(view, start + _ALONG_CHORD * (end - start), pose)
-    return float((view.depth[rows, columns] > depth * 1.008).any(0).mean())
+    return float(crosses_space(a.ends, b.ends[_TURNS * 29 % SAMPLES], 12, view, pose))
 
 
-def continuation(a: Piece, b: Piece) -> tuple[float, float]:
+def continuation(a: Region, b: Region) -> tuple[float, float]:
     """The share of `b` that carries on a surface of `a`, and of the two that face each other."""
-    offsets = b.samples - a.samples[:, None]
-    apart = np.linalg.norm(offsets, axis=2)
-    over_a = np.einsum("ijk,ik->ij", offsets, a.normals)
-    over_b = -np.einsum("ijk,jk->ij", offsets, b.normals)
+    if min(len(a.samples), len(b.samples)) < 4:
+        return 0.0, 0.0
+    apart = np.sqrt(squared_distances(a.samples, b.samples))
+    over_a = a.normals @ b.samples.T - (a.normals * a.samples).sum(1)[:, None]
+    over_b = a.samples @ b.normals.T - (b.normals * b.samples).sum(1)
     slack = 0.003 + 0.06 * apart
     flush = (a.normals @ b.normals.T > 0.95) & (np.maximum(np.abs(over_a), np.abs(over_b)) < slack)
     facing = np.maximum(over_a, over_b) > 0.005 + 0.25 * apart
-    return float((flush.sum(0) >= 2).mean()), float(facing.mean())
+    return np.count_nonzero(flush.sum(0) >= 2) / len(b.samples), np.count_nonzero(
+        facing
+    ) / facing.size
 
 
 def shared_rim(a: Piece, b: Piece) -> float:
     """From 0 to 1: how well these fit as the inside and the outside of one round vessel."""
-    if min(len(a.rim), len(b.rim)) < 5 or abs(a.top - b.top) > 0.02:
+    if not (a.is_dished or b.is_dished) or abs(a.top - b.top) > 0.045:
         return 0.0
-    both = np.vstack([piece.rim[spread(len(piece.rim), 40), :2] for piece in (a, b)])
+    if min(len(a.rim), len(b.rim)) < 5:
+        return 0.0
+    both = np.vstack([a.rim, b.rim])
     middle = both.mean(0)
     terms = np.column_stack([2 * (both - middle), np.ones(len(both))])
     centre = middle + np.linalg.lstsq(terms, ((both - middle) ** 2).sum(1))[0][:2]
-    radii = np.linalg.norm(both - centre, axis=1)
+    radii = np.hypot(*(both - centre).T)
     radius = float(radii.mean())
-    roughness = float(radii.std()) / (0.003 + 0.05 * radius)
+    roughness = float(radii.std()) / (0.003 + 0.065 * radius)
     if not 0.012 < radius < 0.16 or roughness > 1:
         return 0.0
-    covered = len(np.unique((np.arctan2(*(both - centre).T) * 6 / np.pi + 6).astype(int))) / 12
+    covered = len(set((np.arctan2(*(both - centre).T) * 6 / np.pi + 6).astype(int).tolist())) / 12
     facing = [_facing_outward(piece, centre, radius) for piece in (a, b)]
-    if covered < 0.4 or any(abs(side) < 0.55 for side in facing) or not min(facing) < 0:
+    if covered < 0.4 or any(abs(side) < 0.72 for side in facing) or not min(facing) < 0:
         return 0.0
-    return 1 - roughness
+    # Only an outer wall may stop well short of the top, where a lip hides it.
+    allowed = 0.02 if facing[int(b.top < a.top)] < 0 else 0.5 * radius + 0.01
+    return 0.0 if abs(a.top - b.top) > allowed else 1 - roughness
 
 
 def _facing_outward(piece: Piece, centre: Floats, radius: float) -> float:
     """1 for a wall that faces away from the axis, -1 for one that faces it, 0 for anything else."""
-    spokes = piece.samples[:, :2] - centre
-    lengths = np.linalg.norm(spokes, axis=1)
-    if (lengths < 1.15 * radius + 0.008).mean() < 0.7:
+    if (np.hypot(*(piece.ends[:, :2] - centre).T) < 1.15 * radius + 0.008).mean() < 0.7:
         return 0.0
-    level = piece.normals[:, :2]
-    tilt = np.linalg.norm(level, axis=1)
+    spokes, level = piece.region.samples[:, :2] - centre, piece.region.normals[:, :2]
+    tilt = np.hypot(*level.T)
     if (wall := tilt > 0.35).sum() < 4:
-        return 1.0 if piece.area < radius**2 else 0.0  # a sliver of the lip
-    cosines = (level * spokes).sum(1)[wall] / (tilt * lengths)[wall]
+        return 1.0 if piece.region.area < radius**2 else 0.0  # a sliver of the lip
+    cosines = (level * spokes).sum(1)[wall] / (tilt * np.hypot(*spokes.T))[wall]
     return float(np.abs(cosines).mean() * (-1 if (cosines < -0.5).mean() > 0.3 else 1))

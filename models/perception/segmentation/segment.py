@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from ....world.frame import Frame
-from ..points import Floats, Labels, Mask, coarser, coordinate, cropped, pixels_by_label, points_at
+from ..points import Floats, Labels, Mask, coarser, coordinate, cropped
 from .joining import join_pieces
+from .painted import part_by_paint
 from .surfaces import REACH, convex_pieces
-from .table import TALLEST, Table, find_table, within
+from .table import TALLEST, Table, band, find_table, within
 
 FOCAL_LENGTH = 260  # pixels: frames are thinned to about this, 4 mm a pixel at one metre
 MOST_COLUMNS = 640
@@ -30,6 +31,8 @@ def segment(frame: Frame) -> Segmentation:
     z = coordinate(small, table.pose[2])
     least = np.minimum(0.004 + 0.004 * small.depth**2, 0.003 + 8 * table.roughness)
     raised = z > least
+    for wall in table.walls:
+        raised &= coordinate(small, wall) > 2 * band(small.depth)
     raised[raised] = _over_table(small, raised, table, z)
     left, top, width, height = cv2.boundingRect(raised.view(np.uint8))
     window = (
@@ -38,7 +41,7 @@ def segment(frame: Frame) -> Segmentation:
     )
     view = cropped(small, *window)
     pieces = _standing(view, convex_pieces(view, raised[window]), table)
-    found = join_pieces(view, pieces, table.pose)
+    found = part_by_paint(view, join_pieces(view, pieces, table.pose), table.pose)
     labels = np.zeros(frame.depth.shape, np.int32)
     # Each thinned pixel stands for the block of pixels around it.
     part = labels[window[0].start * step :, window[1].start * step :]
@@ -63,9 +66,12 @@ def _over_table(view: Frame, raised: Mask, table: Table, z: Floats) -> Mask:
 
 def _standing(view: Frame, pieces: Labels, table: Table) -> Labels:
     """Without walls, people and furniture, which are too tall or mostly beside the table."""
-    keep = np.zeros(pieces.max() + 1, bool)
-    for label, (rows, columns) in pixels_by_label(pieces).items():
-        x, y, z = points_at(view, rows[::4], columns[::4], table.pose).T
-        keep[label] = z.max() < TALLEST and within(table.outline, x, y, 0.0).mean() > 0.2
-    standing: Labels = pieces * keep[pieces]
+    survey, labels = coarser(view, 2), pieces[::2, ::2]
+    x, y, z = (coordinate(survey, row)[labels > 0] for row in table.pose[:3])
+    labels, count = labels[labels > 0], pieces.max() + 1
+    over = np.bincount(labels, within(table.outline, x, y, 0.0), count)
+    tall = np.bincount(labels, z > TALLEST, count)
+    standing: Labels = (
+        pieces * ((over > 0.2 * np.bincount(labels, None, count)) & (tall == 0))[pieces]
+    )
     return standing

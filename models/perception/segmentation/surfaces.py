@@ -18,7 +18,10 @@ def convex_pieces(frame: Frame, raised: Mask) -> Labels:
     """Label the raised pixels so that no piece spans a jump in depth or a concave fold."""
     depth = smoothed(frame.depth, 0.008)
     core = raised & ~_cuts(depth, frame)
-    return grow(_cut_at_necks(_components(core), depth), depth, raised, 2 * REACH)
+    labels = grow(_cut_at_necks(_components(core), depth), depth, raised, 2 * REACH)
+    # A small or thin-walled thing may be all edges and folds.
+    rest = _components(raised & (labels == 0), 5 * LEAST_CORE)
+    return np.where(rest > 0, rest + labels.max(), labels)
 
 
 def _cut_at_necks(labels: Labels, depth: Floats) -> Labels:
@@ -31,12 +34,12 @@ def _cut_at_necks(labels: Labels, depth: Floats) -> Labels:
     if not shared.any():
         return labels
     bodies = grow(bodies * shared, depth, shared, 2 * NECK)
-    return np.where(shared, (bodies + labels.max()) * (bodies > 0), labels)
+    return np.where(bodies > 0, bodies + labels.max(), labels)
 
 
-def _components(mask: Mask) -> Labels:
+def _components(mask: Mask, least: int = LEAST_CORE) -> Labels:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), connectivity=4)
-    large = stats[:, cv2.CC_STAT_AREA] >= LEAST_CORE
+    large = stats[:, cv2.CC_STAT_AREA] >= least
     large[0] = False
     numbered: Labels = (np.cumsum(large, dtype=np.int32) * large)[labels]
     return numbered

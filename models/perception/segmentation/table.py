@@ -1,6 +1,6 @@
 """Finding the table in a frame that may also show walls and the floor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -13,6 +13,7 @@ SURVEY_COLUMNS = 80
 TRIALS = 96
 MOST_PLANES = 4
 LEAST_SHARE = 0.04  # of the measured pixels, for a plane to count
+NARROWEST_WALL = 0.5
 TALLEST = 0.6  # what rises higher does not stand on the table
 
 
@@ -26,6 +27,7 @@ class Table:
     pose: Floats  # camera to table: z is up from its top, y away from the camera, x to the right
     outline: Floats  # the convex polygon of its visible top, (x, y)
     roughness: float  # the standard deviation of its points' heights
+    walls: tuple[Floats, ...] = ()  # planes in the camera's frame
 
 
 def find_table(frame: Frame) -> Table:
@@ -33,14 +35,26 @@ def find_table(frame: Frame) -> Table:
     survey = coarser(frame, max(1, frame.depth.shape[1] // SURVEY_COLUMNS))
     rows, columns = np.nonzero(np.isfinite(survey.depth))
     points = points_at(survey, rows, columns)
-    planes = large_planes(points) if frame.pose is None else [frame.pose[2]]
-    found = [scored for plane in planes if (scored := _judge(survey, plane))]
+    planes = large_planes(points)
+    candidates = planes if frame.pose is None else [frame.pose[2]]
+    found = [scored for plane in candidates if (scored := _judge(survey, plane))]
     if not found:
         raise NoTable
-    return max(found, key=lambda scored: scored[0])[1]
+    table = max(found, key=lambda scored: scored[0])[1]
+    return replace(table, walls=tuple(p for p in planes if _is_wall(p, table, points)))
 
 
-def _band(depth: Floats) -> Floats:
+def _is_wall(plane: Floats, table: Table, points: Floats) -> bool:
+    """Upright, wider than any object, and with all of the table before it."""
+    turned = plane @ np.linalg.inv(table.pose)
+    if abs(turned[2]) > 0.2 or (table.outline @ turned[:2] + turned[3]).min() < -0.05:
+        return False
+    on_it = points[np.abs(points @ plane[:3] + plane[3]) < band(points[:, 2])]
+    along = on_it @ np.cross(plane[:3], table.pose[2, :3])
+    return len(along) > 0 and float(np.ptp(np.quantile(along, (0.05, 0.95)))) > NARROWEST_WALL
+
+
+def band(depth: Floats) -> Floats:
     """How far from a plane its own points may lie; a depth camera's error grows with distance."""
     return 0.003 + 0.003 * depth * depth
 
@@ -59,17 +73,17 @@ def large_planes(points: Floats) -> list[Floats]:
         normals = np.cross(b - a, c - a)
         lengths = np.linalg.norm(normals, axis=1)
         normals /= np.maximum(lengths, 1e-12)[:, None]
-        band = _band(points[:, 2])
-        near = np.abs(normals @ points.T - (normals * a).sum(1)[:, None]) < band
+        slack = band(points[:, 2])
+        near = np.abs(normals @ points.T - (normals * a).sum(1)[:, None]) < slack
         inliers = near[np.argmax(near.sum(1) * (lengths > 1e-9))]
         if inliers.sum() < least or lengths.max() <= 1e-9:
             break
         for _ in range(2):
             plane = fit_plane(points[inliers])
             away = np.abs(points @ plane[:3] + plane[3])
-            inliers = away <= np.minimum(band, 4 * np.median(away[inliers]) + 5e-4)
+            inliers = away <= np.minimum(slack, 4 * np.median(away[inliers]) + 5e-4)
         planes.append(plane if plane[3] > 0 else -plane)
-        points = points[away > 2 * band]
+        points = points[away > 2 * slack]
     return planes
 
 
@@ -91,14 +105,14 @@ def _pose_over(plane: Floats) -> Floats:
 def _judge(survey: Frame, plane: Floats) -> tuple[float, Table] | None:
     pose = _pose_over(plane) if survey.pose is None else survey.pose
     x, y, z = (coordinate(survey, row) for row in pose[:3])
-    top = _top(np.abs(z) < _band(survey.depth), z < -3 * _band(survey.depth))
+    top = _top(np.abs(z) < band(survey.depth), z < -3 * band(survey.depth))
     if top.sum() < 12:
         return None
     outline = cv2.convexHull(np.stack([x[top], y[top]], -1))[:, 0]
     over = within(outline, x, y, 0.0)
-    standing = over & (z > 3 * _band(survey.depth)) & (z < TALLEST)
+    standing = over & (z > 3 * band(survey.depth)) & (z < TALLEST)
     # Seeing far below a plane inside its outline means that it is the top of separate things.
-    sunk = over & (z < -3 * _band(survey.depth))
+    sunk = over & (z < -3 * band(survey.depth))
     height, width = z.shape
     central = np.outer(np.hanning(height) + 0.1, np.hanning(width) + 0.1)
     # An image's top is up: a floor or table faces that way, and a wall ahead does not.
