@@ -61,7 +61,7 @@ class Wording(Formatter):
             case Term() | Not():
                 return describe_literal(slot, self.name, form)
             case Axiom():
-                return describe_axiom(slot, self.name)
+                return describe_axiom(slot, self.name, form)
             case Action():
                 return self.phrase(action_message(slot, form or "base"))
             case Goal():

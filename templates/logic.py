@@ -12,6 +12,7 @@ from ..world.logic import (
     Not,
     NotNot,
     Operation,
+    Origin,
     Premise,
     Term,
     Variable,
@@ -29,17 +30,28 @@ _OPERATIONS = {("..", 2): "range", ("|", 1): "size"}
 
 
 def describe_literal(literal: Term | Not, name: Namer, form: str = "") -> str:
-    """A literal, fluent or static as a clause. The forms are those of `[logic.be]`."""
+    """A literal, fluent or static as a clause.
+
+    The forms are those of `[logic.be]`, and "predicate" or "predicates", which omit the subject.
+    """
+    if form in ("predicate", "predicates"):
+        number = "present" if form == "predicate" else "plural"
+        return predicate(statement_of(literal), lambda value: _value(value, name), number)
     return clause(statement_of(literal), lambda value: _value(value, name), form or "present")
 
 
-def describe_axiom(axiom: Axiom, name: Namer) -> str:
-    """A rule as one sentence, without its full stop."""
+def describe_axiom(axiom: Axiom, name: Namer, form: str = "") -> str:
+    """A rule as one sentence, without its full stop. The form "reported" can follow "I know"."""
     # The first pass finds which variables come up twice and so need a pronoun or a label.
     draft = _Sentence(axiom, name)
     draft.text()
     text = _Sentence(axiom, name, draft.mentions).text()
-    return text[:1].upper() + text[1:]
+    if form != "reported":
+        return text[:1].upper() + text[1:]
+    for opening, reported in templates()["logic.rule.reported"]:
+        if text.startswith(opening):
+            return f"{reported}{text.removeprefix(opening)}"
+    return fill("logic.rule.that", rule=text)
 
 
 def _value(value: Argument, name: Namer) -> str:
@@ -49,6 +61,10 @@ def _value(value: Argument, name: Namer) -> str:
             return named.replace("_", " ") if named == value else named
         case int():
             return number_word(value)
+        case Variable("_"):
+            return fill("logic.thing.any")
+        case Term("", arguments):
+            return join([_value(each, name) for each in arguments])
         case Term(args=arguments) if arguments:
             return f"{value.name}({', '.join(_value(each, name) for each in arguments)})"
     return str(value)
@@ -67,6 +83,7 @@ class _Sentence:
         self._repeated = [variable for variable, count in (draft or {}).items() if count > 1]
         self._only_subject = list(draft or ())[:1] == self._repeated
         self._left = [premise for premise in axiom.body if not self._is_idle(premise)]
+        self._has_conditions = bool(self._left) or axiom.origin is not Origin.BUILT_IN
         self._now: Argument | None = None
         self._pending: set[Variable] = set()
         self._numbers = {
@@ -102,14 +119,22 @@ class _Sentence:
             pronouns = iter(["any"])
             action, _ = action_words(said, lambda each: self._say(each, next(pronouns, "some")))
             return fill(f"logic.rule.{kind}", action=action)
-        if usually and not said.core.name and isinstance(said.step, Operation):
-            self._left.clear()
-            return fill("logic.rule.stays_false" if said.denied else "logic.rule.stays_true")
+        earlier = [p for p in self._left if isinstance(p, Term) and p.args[:1] == head.args[:1]]
+        if usually and earlier and isinstance(said.step, Operation):
+            self._left.remove(earlier[0])
+            self._now = earlier[0].args[-1]
+            return fill("logic.rule.stays", fact=clause(said, self._say, "present"))
         form = "usually" if usually else "present"
         if event is None or not isinstance(said.step, Operation):
             self._only_subject &= len(_variables(said.core)) == 1
-            return clause(said, self._say, form)
+            text = clause(said, self._say, form if self._has_conditions else "present")
+            return (
+                text
+                if self._has_conditions or not usually
+                else fill("logic.rule.unless", head=text)
+            )
         self._left.remove(event)
+        self._only_subject &= len(_variables(event.args[0])) == 1
         self._now = event.args[1]
         cause = self._premise(event)
         return fill("logic.rule.after", event=cause, head=clause(said, self._say, form))
@@ -117,7 +142,7 @@ class _Sentence:
     def _is_idle(self, premise: Premise) -> bool:
         """Sorts, and the clause that marks a default, add nothing in English."""
         if isinstance(premise, Term) and premise.name in ("step", "object", "support", "action"):
-            return all(isinstance(argument, Variable) for argument in premise.args)
+            return all(isinstance(argument, Variable | Operation) for argument in premise.args)
         head = self._axiom.head
         return isinstance(head, Term) and premise == Not(head.complement())
 
@@ -141,9 +166,6 @@ class _Sentence:
                 self._pending |= _variables(premise)
                 said = statement_of(premise, self._steps)
                 said, bounded = self._with_bounds(said)
-                if said.unknown and said.arguments[:1] == (Variable("_"),):
-                    said = said._replace(unknown=False)
-                    return self._timed(said, clause(said, self._say_none, "present", bounded))
                 return self._timed(said, clause(said, self._say, "present", bounded))
             case NotNot(literal=literal):
                 return self._premise(literal)
@@ -234,9 +256,6 @@ class _Sentence:
         self._left = [premise for premise in self._left if premise not in bounds]
         words = Verbatim(join([self._bound(bound.operator, bound.right) for bound in bounds]))
         return said._replace(core=Term(said.core.name, (*said.core.args[:-1], words))), True
-
-    def _say_none(self, value: Argument) -> str:
-        return fill("logic.thing.none") if value == Variable("_") else self._say(value)
 
     def _say(self, value: Argument, pronoun: str = "some") -> str:
         if isinstance(value, Operation):

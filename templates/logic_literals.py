@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..world.logic import Argument, Not, Term
+from ..world.logic import ANY, Argument, Not, Step, Term
 from .catalog import fill, join, templates, with_article
 
 Say = Callable[[Argument], str]
@@ -37,8 +37,8 @@ def statement_of(literal: Term | Not, steps: frozenset[Argument] = frozenset()) 
         core = inner if isinstance(inner, Term) else Term("", (inner,))
         core = Term(inner) if isinstance(inner, str) else core
         return Statement(core, term.negated, term is not literal, term.name == "occurs", step)
-    core = Term(term.name, tuple(each for each in term.args if each not in steps))
-    found = next((each for each in term.args if each in steps), None)
+    found = next((each for each in term.args if isinstance(each, Step) or each in steps), None)
+    core = Term(term.name, tuple(each for each in term.args if each is not found))
     return Statement(core, term.negated, term is not literal, False, found)
 
 
@@ -48,6 +48,9 @@ def clause(statement: Statement, say: Say, form: str, bounded: bool = False) -> 
         tense = _tense(statement, form, closed=False)
         return _agree("occurs", tense, statement.denied).format(base=base, past=past)
     arguments = statement.arguments
+    if statement.unknown and arguments[:1] == (ANY,):
+        said = predicate(statement._replace(unknown=False), say, form, bounded)
+        return f"{fill('logic.thing.none')} {said}"
     words = _words(statement.core.name)
     subject = say(arguments[0]) if arguments else fill("logic.unknown.proposition", words=words)
     return f"{subject} {predicate(statement, say, form, bounded)}"
@@ -57,7 +60,11 @@ def action_words(statement: Statement, say: Say) -> tuple[str, str]:
     """The action's base form and its past."""
     name, arguments = statement.core.name, statement.arguments
     if (name, len(arguments)) in (("pickup", 1), ("putdown", 2)):
-        words = [say(argument) for argument in arguments]
+        words = [
+            say(argument)
+            for argument in (arguments if ANY in arguments else dict.fromkeys(arguments))
+        ]
+        words += [fill("logic.thing.itself")] * (len(arguments) - len(words))
     else:
         name, words = "other", [say(statement.core if name else arguments[0])]
     base, past = templates()[f"logic.action.{name}"]
@@ -67,12 +74,16 @@ def action_words(statement: Statement, say: Say) -> tuple[str, str]:
 def predicate(statement: Statement, say: Say, form: str, bounded: bool = False) -> str:
     """What a literal says of its subject: "is on the mug"."""
     name, denied = statement.core.name, statement.denied
-    is_static = name in _STATICS
+    is_static = name in _STATICS or (statement.step is None and form == "past")
     if is_static and form in ("past", "would"):
         form = "present"
     tense = _tense(statement, form, closed=name not in ("stable", "occluded"))
     denied ^= statement.unknown and not tense.startswith("known")
-    others = [say(argument) for argument in statement.arguments[1:]]
+    # An attribute's value may be spelt like an object's id, as the shape "mug" is.
+    others = [
+        _words(each) if name in _STATICS and isinstance(each, str) else say(each)
+        for each in statement.arguments[1:]
+    ]
     template, words = _template(statement, say, bounded)
     if denied and (opposite := templates().get(f"logic.predicate.{name}_denied")):
         template, denied = opposite, False

@@ -33,3 +33,29 @@ class Episode:
     exceptions: tuple[Instance, ...] = ()
     refusal: Impossible | None = None
     surprises: tuple[tuple[int, Surprise], ...] = ()  # with the step at which each was seen
+    # Steps taken only to make room for the hand, each with the object that it could not get at.
+    making_room: tuple[tuple[int, str], ...] = ()
+
+    def at(self, step: int) -> "Moment":
+        return Moment(self.states, self.actions, step)
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """One step of a goal. Whatever the tuples hold beyond that step is ignored."""
+
+    states: tuple[Scene, ...]
+    actions: tuple[Action, ...] = ()
+    step: int = 0
+
+    @property
+    def scene(self) -> Scene:
+        return self.states[self.step]
+
+    def with_scene(self, scene: Scene) -> "Moment":
+        return Moment((*self.states[: self.step], scene), self.actions, self.step)
+
+    def then(self, action: Action, scene: Scene | None = None) -> "Moment":
+        """The next step, had this action been taken and gone as expected."""
+        states = (*self.states[: self.step + 1], scene or self.scene.after(action))
+        return Moment(states, (*self.actions[: self.step], action), self.step + 1)

@@ -18,6 +18,13 @@ class Variable:
         return self.name
 
 
+ANY = Variable("_")  # in a pattern, it matches anything
+
+
+class Step(int):
+    """A number known to be a step, which English leaves out of a helper predicate's arguments."""
+
+
 @dataclass(frozen=True, slots=True)
 class Verbatim:
     """Part of a rule kept as clingo text. Subclasses add the structure of some such parts."""

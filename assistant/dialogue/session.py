@@ -1,15 +1,18 @@
 """The state of one conversation, which every handler reads and changes."""
 
+from collections import deque
 from dataclasses import dataclass
 
+from ...asp.analysis.analyzer import Analyzer, Beliefs
 from ...asp.diagnosis import diagnose
 from ...asp.planning.planner import Planner
 from ...templates.builder import Wording
 from ...world.actions import Action
 from ...world.answers import Answer
 from ...world.devices import Body
+from ...world.explanations import Guess
 from ...world.goals import Goal, PlanResult
-from ...world.history import Episode, Surprise
+from ...world.history import Episode, Moment, Surprise
 from ...world.logic import Axiom, Term, Variable
 from ...world.requests import Command, Detail, Request, Situation
 from ...world.scene import Scene
@@ -47,6 +50,7 @@ class Session:
         self.lessons = Lessons(memory)
         self.corrections = Corrections(memory)
         self.axioms = knowledge.axioms()
+        self._analyzers = deque([Analyzer(self.axioms)], maxlen=4)
         self._memory_version = memory.outside_version
         self.scene = self.first_scene = self.lessons.applied_to(body.look())
         self._wording = self.scene, Wording(self.scene)
@@ -116,6 +120,23 @@ class Session:
         learned = note_placement(self.memory, self.axioms, before, action, not surprises)
         self.reload_knowledge()
         return learned
+
+    def analyzer(self, axioms: tuple[Axiom, ...] | None = None) -> Analyzer:
+        """Under the rules in force now, or under those of an earlier goal."""
+        axioms = self.axioms if axioms is None else axioms
+        found = next((each for each in self._analyzers if each.axioms is axioms), None)
+        if found is None:
+            self._analyzers.append(found := Analyzer(axioms))
+        return found
+
+    def beliefs(self, when: Scene | Moment) -> Beliefs:
+        return self.analyzer().beliefs(when)
+
+    def guess(self, fluent: Term, scene: Scene) -> Guess | None:
+        """The network's label, for where the rules are silent."""
+        from ..learning.guessing import guess
+
+        return guess(fluent, scene, self.axioms, self.memory)
 
     def plan(self, goal: Goal, scene: Scene | None = None) -> PlanResult:
         seconds = self.settings.planning_seconds

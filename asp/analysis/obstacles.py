@@ -1,0 +1,143 @@
+"""What stands against an action, and which later actions an action made possible."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from ...world.actions import Action
+from ...world.explanations import Derivation, Enabling, Obstacle
+from ...world.history import Moment
+from ...world.logic import ANY, Axiom, Origin, Term, holds, occurs
+from .analyzer import Beliefs
+from .recording import VIOLATED, fluent_name
+
+_MOST_CHECKED = 48  # nodes of one derivation
+_ACTIONS_AT_ONCE = 16
+# Built-in fluents that need no further reason in a short answer.
+_SELF_EVIDENT = ("relation", "tower_height")
+
+
+def forbidding(beliefs: Beliefs, actions: Sequence[Action]) -> list[tuple[Obstacle, ...]]:
+    """For each action, the executability conditions that fire against it at this step."""
+    denials = [occurs(action.term, beliefs.moment.step, False) for action in actions]
+    proofs = beliefs.prove(*dict.fromkeys(denials))
+    return [
+        tuple(
+            Obstacle("forbidden", proof.axiom, proof, *grounds(proof))
+            for proof in proofs.get(denial, ())
+            if proof.axiom
+        )
+        for denial in denials
+    ]
+
+
+def obstacles(real: Beliefs, action: Action, supposed: Moment | None = None) -> list[Obstacle]:
+    """Everything that stands against an action, exceptionless rules first.
+
+    It is tried at the `supposed` moment if one is given, but only `real` beliefs are cited.
+    """
+    tried = real.analyzer.beliefs(supposed) if supposed else real
+    (found,) = map(list, forbidding(tried, [action]))
+    if supposed:
+        found = _grounded_in(real, [("forbidden", each.derivation) for each in found])
+    # An action that the hand cannot perform has no outcome to look at.
+    if (tried.moment.scene.held, action.support is None) in ((action.thing, False), (None, True)):
+        if action.support not in (action.thing, *tried.moment.scene.resting_on(action.thing)):
+            known = {each.axiom for each in found}
+            later = _consequences(tried, action)
+            found += _grounded_in(real, [each for each in later if each[1].axiom not in known])
+    return sorted(found, key=lambda o: (o.axiom.is_default, o.axiom.origin is Origin.BUILT_IN))
+
+
+def enabled_by(beliefs: Beliefs, later: Mapping[int, Action]) -> Iterator[Enabling]:
+    """Of the actions at these later steps, those from which this step's removed an obstacle."""
+    moment = beliefs.moment
+    after = beliefs.analyzer.beliefs(moment.then(moment.actions[moment.step]))
+    waiting = iter(later)
+    while steps := list(islice(waiting, _ACTIONS_AT_ONCE)):
+        batch = [later[step] for step in steps]
+        found = forbidding(beliefs, batch), forbidding(after, batch)
+        for step, before, remaining in zip(steps, *found, strict=True):
+            still = {_identity(beliefs, each.derivation) for each in remaining}
+            if gone := tuple(o for o in before if _identity(beliefs, o.derivation) not in still):
+                yield Enabling(step, gone)
+
+
+def grounds(proof: Derivation) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """A rule instance's premises, and theirs in turn until they speak for themselves."""
+
+    def is_plain(node: Derivation) -> bool:
+        built_in = node.axiom is None or node.axiom.origin is Origin.BUILT_IN
+        return node is not proof and built_in and fluent_name(node.literal) in _SELF_EVIDENT
+
+    facts, absent = [], list(proof.absent)
+    for node in proof.walk(is_plain):
+        if is_plain(node) or node.axiom is None:
+            continue
+        added = node is proof or node.axiom.origin is not Origin.BUILT_IN
+        facts += [
+            premise.literal
+            for premise in node.because
+            if added or fluent_name(premise.literal) != "tower_height"
+        ]
+        absent += node.absent if added else ()
+    return tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(absent))
+
+
+def _consequences(beliefs: Beliefs, action: Action) -> list[tuple[str, Derivation]]:
+    """The rules that fire against the state after an action and did not against the one before."""
+    step, book = beliefs.moment.step, beliefs.analyzer.book
+    unstable = [holds(Term("stable", (ANY,)), at, False) for at in (step, step + 1)]
+    done = occurs(action.term, step)
+    after = beliefs.analyzer.beliefs(beliefs.moment.then(action))
+    proofs = after.prove(*unstable, Term(VIOLATED, (ANY,)), done.complement(), with_last_step=True)
+    old: set[object] = set()
+    new: list[tuple[object, str, Derivation]] = []
+    for literal, group in proofs.items():
+        for proof in group:
+            if literal.name == "holds":
+                kind, key, mentioned = "unstable", (proof.axiom, literal.args[0]), [literal]
+            else:
+                kind, key = (
+                    ("violation" if literal.name == VIOLATED else "forbidden"),
+                    _identity(beliefs, proof),
+                )
+                mentioned = [*(node.literal for node in proof.walk()), *proof.absent]
+            if done in mentioned or any(book.step_of(each) == step + 1 for each in mentioned):
+                new.append((key, kind, proof))
+            else:
+                old.add(key)
+    return [(kind, proof) for key, kind, proof in new if key not in old]
+
+
+def _identity(beliefs: Beliefs, proof: Derivation) -> tuple[Axiom | None, tuple[Term, ...]]:
+    """Equal for the same instance of a rule at two steps."""
+    premises = (*(each.literal for each in proof.because), *proof.absent)
+    return proof.axiom, tuple(beliefs.analyzer.book.at_step(each, ANY) for each in premises)
+
+
+def _grounded_in(real: Beliefs, proofs: list[tuple[str, Derivation]]) -> list[Obstacle]:
+    """Obstacles from derivations about a supposed state, citing only what is really so."""
+    book, step = real.analyzer.book, real.moment.step
+
+    def now(literal: Term) -> Term:
+        then = book.step_of(literal)
+        return literal if isinstance(then, int) and then < step else book.at_step(literal, step)
+
+    nodes = [node for _, proof in proofs for node in islice(proof.walk(), 1, _MOST_CHECKED)]
+    true = set(real.find(*dict.fromkeys(now(node.literal) for node in nodes)))
+    found = []
+    for kind, proof in proofs:
+        if proof.axiom is None:
+            continue
+        told = set(grounds(proof)[0])
+
+        def is_real(node: Derivation, root: Derivation = proof) -> bool:
+            return node is not root and now(node.literal) in true
+
+        frontier = [node for node in proof.walk(is_real) if is_real(node)]
+        deeper = (n.literal for top in frontier for n in top.walk() if n.literal in told)
+        facts = [now(each) for each in (*(node.literal for node in frontier), *deeper)]
+        absent = tuple(now(each) for each in proof.absent if not real.find(now(each)))
+        cited = tuple(dict.fromkeys(fact for fact in facts if fact in true))
+        found.append(Obstacle(kind, proof.axiom, proof, cited, absent))  # type: ignore[arg-type]
+    return found

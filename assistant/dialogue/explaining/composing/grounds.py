@@ -1,0 +1,154 @@
+"""The chain from a belief down to what was observed, told, done, learned or guessed."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from .....asp.analysis.analyzer import Beliefs
+from .....world.answers import Message, ProofLine, Ref, Slot, message
+from .....world.explanations import Derivation, Guess
+from .....world.geometry import CONVERSE
+from .....world.logic import ANY, Axiom, Not, Origin, Term, holds, relation
+from .....world.requests import Claim
+from ...session import Session
+from .citing import (
+    MOST_FACTS_SAID,
+    Tense,
+    added_rules,
+    citation,
+    facts_phrase,
+    proof_line,
+    sentence,
+    tensed,
+)
+from .explanation import Explanation, explanation
+from .sources import source_clauses
+
+_MOST_RULES_SAID = 3
+
+
+def grounds_of(
+    session: Session, beliefs: Beliefs, proofs: Sequence[Derivation], tense: Tense
+) -> Explanation:
+    """Why these literals are believed."""
+    nodes = list(dict.fromkeys(node for proof in proofs for node in proof.walk()))
+    absent = _absences(beliefs, nodes, session.detail == "full")
+    context = [found for node in nodes for found in _instead(beliefs, node)]
+    leaves = dict.fromkeys(
+        node.literal for proof in (*proofs, *context) for node in proof.walk() if node.axiom is None
+    )
+    rules = added_rules(proofs)
+    stated = [node.literal for node in nodes if node.axiom and not node.axiom.body]
+    clauses: list[Slot] = [*source_clauses(list(leaves), beliefs.moment, tense)]
+    clauses += [facts_phrase(absent, tense)] if absent else []
+    inferred = [proof.literal for proof in proofs if proof.axiom and proof.axiom.body]
+    if not clauses:
+        cited = rules or [proof.axiom for proof in proofs if proof.axiom]
+        clauses, rules, inferred = [citation(rule) for rule in cited[:1]], cited[1:], []
+    if inferred and session.detail != "brief":
+        steps = [n.literal for n in reversed(nodes) if _is_worth_saying(n) and n not in proofs]
+        concluded = facts_phrase([*steps[-MOST_FACTS_SAID // 2 :], *inferred], tense)
+        said = [message("belief.inferred", grounds=tuple(clauses), claims=concluded)]
+    else:
+        said = [message("belief.given", grounds=tuple(clauses))]
+    if session.detail != "brief":
+        said += (sentence(citation(rule)) for rule in rules[:_MOST_RULES_SAID])
+    used = list(dict.fromkeys(node.axiom for node in nodes if node.axiom))
+    return explanation(
+        "belief",
+        *said,
+        literals=(*leaves, *stated, *(proof.literal for proof in proofs)),
+        proof=(proof_line(proof, beliefs.moment, tense) for proof in (*proofs, *context)),
+        deeper=partial(origin_of_rules, rules or used),
+    )
+
+
+def grounds_of_literals(
+    session: Session,
+    beliefs: Beliefs,
+    literals: Sequence[Term],
+    tense: Tense,
+    rules: Sequence[Axiom] = (),
+) -> Explanation:
+    """How the literals of an earlier answer are known, and where its rules come from."""
+    proofs = [group[0] for group in beliefs.prove(*literals[:MOST_FACTS_SAID]).values()]
+    inner = {node.literal for proof in proofs for each in proof.because for node in each.walk()}
+    proofs = [proof for proof in proofs if proof.literal not in inner]
+    if not proofs:
+        return origin_of_rules(rules)
+    found = grounds_of(session, beliefs, proofs, tense)
+    added = [rule for rule in rules if rule.origin is not Origin.BUILT_IN]
+    return found.joined(origin_of_rules(added)) if added else found
+
+
+def origin_of_rules(rules: Sequence[Axiom]) -> Explanation:
+    if not rules:
+        return explanation("belief", message("belief.no_deeper"))
+    said = [sentence(citation(rule)) for rule in rules[:_MOST_RULES_SAID]]
+    return explanation("belief", *said)
+
+
+def guessed(guesses: Sequence[tuple[Term, Guess]], tense: Tense) -> Explanation:
+    """Labels that come from the network, with how sure it is and the region it looked at."""
+    claims = [Claim(fluent, guess.true) for fluent, guess in guesses]
+    region = tuple(dict.fromkeys(thing for _, guess in guesses for thing in guess.region))
+    said = message(
+        "belief.network",
+        claims=facts_phrase([claim_term(claim) for claim in claims], tense),
+        region=tuple(map(Ref, region[:8])) or message("belief.the_scene"),
+        percent=round(100 * min(guess.confidence for _, guess in guesses)),
+    )
+    return explanation("belief", said, about=region, proof=[ProofLine(said)])
+
+
+def claim_term(claim: Claim) -> Term:
+    """A claim in the shape of a literal, for wording only."""
+    if claim.fluent.name.startswith("has_"):
+        return claim.fluent if claim.true else claim.fluent.complement()
+    return holds(claim.fluent, ANY, claim.true)
+
+
+def claim_phrase(claim: Claim, tense: Tense) -> Message:
+    return tensed(claim_term(claim), tense)
+
+
+def _is_worth_saying(node: Derivation) -> bool:
+    """A conclusion on the way that is more than another way to say what rests on what."""
+    inner = node.literal.args[0] if node.literal.name == "holds" else None
+    is_spatial = isinstance(inner, Term) and inner.name in ("relation", "tower_height")
+    return bool(node.axiom and node.axiom.body) and not is_spatial
+
+
+def _absences(beliefs: Beliefs, nodes: Sequence[Derivation], everything: bool) -> list[Not]:
+    """What had to be missing for these rules to fire."""
+    book, found = beliefs.analyzer.book, []
+    for node in nodes:
+        missing = list(node.absent)
+        if node.axiom and node.axiom.is_default and not node.because and not missing:
+            missing = [node.literal.complement()]
+        for literal in missing:
+            simpler = book.unfolded(literal)
+            restates = simpler == node.literal.complement() and bool(_instead(beliefs, node))
+            if not restates and (everything or not node.because or literal.name[:4] != "has_"):
+                found.append(Not(simpler))
+    return list(dict.fromkeys(found))
+
+
+def _instead(beliefs: Beliefs, node: Derivation) -> list[Derivation]:
+    """Where a literal is false merely because nothing shows it, what is true in its place."""
+    if node.because or node.axiom is None or node.axiom.origin is not Origin.BUILT_IN:
+        return []
+    match node.literal:
+        case Term("holds", (Term("relation", (name, thing, reference)), step), True):
+            sides = CONVERSE if name in CONVERSE or name == "directly_behind" else ()
+            choices = [
+                [relation(side, thing, reference) for side in sides],
+                [relation("on", thing, ANY), relation("on", reference, ANY)],
+            ]
+        case Term("holds", (Term(name, (thing, *rest)), step), True) if name != "stable":
+            choices = [[Term(name, (thing, ANY))] if rest else [relation("on", thing, ANY)]]
+        case _:
+            return []
+    for fluents in choices:
+        if found := beliefs.prove(*(holds(fluent, step) for fluent in fluents)):
+            return [group[0] for group in found.values()]
+    return []
