@@ -12,7 +12,7 @@ from ..world.scene import Scene
 from .camera import SimCamera, Viewpoint
 from .panda.motors import Motion, Panda
 from .person import move_by_hand
-from .table import TableWorld
+from .table import GRAVITY, TICK, TableWorld
 
 
 class Simulation:
@@ -23,7 +23,11 @@ class Simulation:
         if scene.held:
             park, extent = self._panda.spec.park, scene.things[scene.held].extent
             world.put(scene.held, (park.x, park.y, park.z + 0.3 * extent[2]), math.pi / 2)
-            self._panda.start_with_gap(extent[1], squeezing=True)
+            self._panda.start_with_gap(extent[1] + 0.002)
+            for _ in self._panda.set_fingers(
+                0.0
+            ):  # it is handed over, and so cannot fall meanwhile
+                world.push(scene.held, (0, 0, GRAVITY * TICK))
         world.step(48)
         world.settle()
         self._camera = SimCamera(world, viewpoints=viewpoints)

@@ -14,6 +14,7 @@ from .bullet import Bullet
 from .shapes.bodies import FRICTION, Model, make_body, make_model
 
 TICK = 1 / 240
+GRAVITY = 9.81
 TABLE_HEIGHT = 0.7
 TABLE_COLOR = (0.72, 0.66, 0.56)
 FLOOR_COLOR = (0.3, 0.32, 0.36)
@@ -31,7 +32,7 @@ class TableWorld:
     def reset(self, scene: Scene | None = None) -> None:
         """Start again with this scene, exactly as placed: `settle` lets gravity act."""
         self.bullet.resetSimulation()
-        self.bullet.setGravity(0, 0, -9.81)
+        self.bullet.setGravity(0, 0, -GRAVITY)
         self.bullet.setPhysicsEngineParameter(
             fixedTimeStep=TICK, numSolverIterations=50, deterministicOverlappingPairs=1
         )

@@ -33,7 +33,7 @@ class HandShape:
     palm_length: float = 0.208  # along that line too
     palm_width: float = 0.064
     # Above the palm, as (height over the palm's underside, radius) of upright cylinders.
-    wrist: tuple[tuple[float, float], ...] = ((0.085, 0.09), (0.13, 0.16))
+    wrist: tuple[tuple[float, float], ...] = ((0.062, 0.05), (0.085, 0.09), (0.13, 0.16))
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,10 @@ class Sighting:
 
 
 def sight_cubes(frames: Sequence[Frame], side: float) -> list[Sighting | None]:
-    """The frames differ only in where the cube stands, so their median is the empty table."""
+    """The frames differ only in where the cube stands, so their median is the empty table.
+
+    `side` need only be rough.
+    """
     depths = np.ma.masked_invalid([frame.depth for frame in frames])
     empty = np.ma.median(depths, axis=0).filled(np.nan)
     return [_sight(frame, empty, side) for frame in frames]
@@ -46,9 +49,13 @@ def _sight(frame: Frame, empty: Vectors, side: float) -> Sighting | None:
         return None
     origin, axes = _plane(table)
     points = (points - origin) @ axes.T
-    top = points[np.abs(points[:, 2] - side) < side / 5]
-    if len(top) < LEAST_PIXELS / 3:
-        return None
+    # A crooked cube is wider to the fingers than it really is, so its height is measured here.
+    side = float(np.percentile(points[:, 2], 85))
+    for share in (0.15, 0.08):
+        top = points[np.abs(points[:, 2] - side) < side * share]
+        if len(top) < LEAST_PIXELS / 3:
+            return None
+        side = float(np.median(top[:, 2]))
     fits = (
         least_squares(
             _off_cube,
@@ -61,9 +68,7 @@ def _sight(frame: Frame, empty: Vectors, side: float) -> Sighting | None:
         for yaw in np.radians([0, 30, 60])
     )
     x, y, _ = min(fits, key=lambda fit: fit.cost).x
-    return Sighting(
-        origin + np.array([x, y, side / 2]) @ axes, axes[2], float(np.median(top[:, 2]))
-    )
+    return Sighting(origin + np.array([x, y, side / 2]) @ axes, axes[2], side)
 
 
 def _points(frame: Frame, depth: NDArray[np.floating], where: NDArray[np.bool_]) -> Vectors:

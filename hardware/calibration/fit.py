@@ -33,12 +33,12 @@ def fit_camera(
             "are needed: aim it at the table, from above, and clear the table"
         )
     height = float(np.median([sighting.height for sighting in seen]))
-    if abs(height - side) > tolerance:
+    if abs(height - side) > 0.2 * side:
         raise DeviceError(
             f"the cube is {side * 1000:.0f} mm wide to the fingers but {height * 1000:.0f} mm tall "
-            "to the camera: use a true cube, and stand it square to the fingers"
+            "to the camera: use a true cube, square to the fingers, and check the depth scale"
         )
-    placed = np.array([(*spot, side / 2) for sighting, spot in pairs if sighting])
+    placed = np.array([(*spot, height / 2) for sighting, spot in pairs if sighting])
     centres = np.array([sighting.centre for sighting in seen])
     # The spots lie in one plane; the table's normal steadies the tilt.
     up = np.mean([sighting.up for sighting in seen], axis=0)

@@ -51,10 +51,10 @@ class Panda:
         self.start_with_gap(self.spec.hand.opening)
         self._drive(self._aim)
 
-    def start_with_gap(self, gap: float, squeezing: bool = False) -> None:
+    def start_with_gap(self, gap: float) -> None:
         for finger in FINGERS:
             self._bullet.resetJointState(self._body, finger, gap / 2)
-        self._drive_fingers(0.0 if squeezing else gap)
+        self._drive_fingers(gap)
 
     def pose(self) -> HandPose:
         state = self._bullet.getLinkState(self._body, TIPS, computeForwardKinematics=True)

@@ -13,7 +13,7 @@ from ....world.frame import Frame
 from .clearance import Footprint, Solid, hand_solids
 
 PARKED = 0.02
-PADDING = 0.003
+SNUG, LOOSE = 0.003, 0.015  # around the fingers, which come close to things, and around the rest
 LOAD_RADIUS, LOAD_HANG = 0.037, 0.05
 
 
@@ -45,7 +45,9 @@ class SelfFilter:
         if self._arm.holding():
             load = Footprint(hand.x, hand.y, radius=LOAD_RADIUS)
             solids.append(Solid(load, hand.z - LOAD_HANG))
-        masked = pixels_within(frame, frame.pose, solids, PADDING)
+        palm = hand.z + spec.hand.finger_length
+        masked = pixels_within(frame, frame.pose, [s for s in solids if s.bottom < palm], SNUG)
+        masked |= pixels_within(frame, frame.pose, [s for s in solids if s.bottom >= palm], LOOSE)
         return replace(frame, depth=np.where(masked, np.float32(np.nan), frame.depth))
 
     def close(self) -> None:

@@ -17,7 +17,6 @@ from ..motion.mover import Mover
 CUBE = "cube"
 GRIP_HEIGHT, CLEAR_HEIGHT = 0.006, 0.12
 INSET = 0.05  # from the edge of the arm's reach
-MOST_SQUEEZES = 10
 SIDES = (0.02, 0.07)
 
 
@@ -61,35 +60,18 @@ def calibrate(
 
 
 def _centre_cube(arm: Arm, x: float, y: float) -> float:
-    """Squeezing it both ways puts it exactly under the hand, and measures it."""
-    widths = []
-    for yaw in (0.0, math.pi / 2, 0.0):
+    """Squeezing it both ways puts it right under the hand. Gives its width, roughly."""
+    for yaw in (0.0, math.pi / 2, 0.0, math.pi / 2):
         _go(arm, HandPose(x, y, CLEAR_HEIGHT, yaw))
         _go(arm, HandPose(x, y, GRIP_HEIGHT, yaw))
-        widths.append(_square_up(arm))
+        arm.grip()
+        width = arm.gap() if arm.holding() else 0.0
         arm.open(arm.spec.hand.opening)
         _go(arm, HandPose(x, y, CLEAR_HEIGHT, yaw))
-        if not widths[-1]:
-            raise DeviceError("the fingers found no cube: stand it right under the hand")
-    across, along = widths[1:]
-    if not SIDES[0] <= along <= SIDES[1] or abs(across - along) > 0.002:
-        raise DeviceError(
-            f"that is {along * 1000:.0f} by {across * 1000:.0f} mm; use a cube of 20 to 70 mm"
-        )
-    return (across + along) / 2
-
-
-def _square_up(arm: Arm) -> float:
-    """Its width. Grippy fingers turn a crooked cube only a little with each squeeze."""
-    width = math.inf
-    for _ in range(MOST_SQUEEZES):
-        arm.grip()
-        if not arm.holding():
-            return 0.0
-        before, width = width, arm.gap()
-        if before - width < 1e-4:
-            break
-        arm.open(min(width + 0.008, arm.spec.hand.opening))
+        if not SIDES[0] <= width <= SIDES[1]:
+            raise DeviceError(
+                "the fingers found no cube of 20 to 70 mm: stand one right under them"
+            )
     return width
 
 
