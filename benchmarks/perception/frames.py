@@ -1,6 +1,7 @@
 """The labelled real frames, and how a segmentation is scored against them."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -40,3 +41,18 @@ def counts(found: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """Objects matched, found and truly there."""
     totals = [np.count_nonzero(np.unique(labels)) for labels in (found, truth)]
     return np.array([len(matches(found, truth)), *totals])
+
+
+def labelled_supports(frame: Path) -> dict[int, list[int]]:
+    """The acceptable supports of each object, by true label; 1 is the table. Model-labelled."""
+    listed = tomllib.loads(Path(__file__).with_name("supports.toml").read_text()).get(
+        frame.name, {}
+    )
+    return {int(n): listed.get(str(n), [1]) for n in np.unique(true_labels(frame)) if n}
+
+
+def ids_by_true_label(survey, frame: Path) -> dict[int, str]:
+    """The scene's id for the table and for each true object that was found."""
+    names = {number: name for name, number in survey.numbers.items()}
+    found = matches(survey.labels, true_labels(frame))
+    return {1: "table", **{true: names[own] for true, own in found.items()}}

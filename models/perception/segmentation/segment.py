@@ -9,11 +9,12 @@ from ....world.frame import Frame
 from ..points import Floats, Labels, Mask, coarser, coordinate, cropped
 from .joining import join_pieces
 from .painted import part_by_paint
-from .surfaces import REACH, convex_pieces
+from .surfaces import convex_pieces
 from .table import TALLEST, Table, band, find_table, within
 
 FOCAL_LENGTH = 260  # pixels: frames are thinned to about this, 4 mm a pixel at one metre
 MOST_COLUMNS = 640
+MARGIN = 8  # pixels kept around the objects
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,8 @@ def segment(frame: Frame) -> Segmentation:
     raised[raised] = _over_table(small, raised, table, z)
     left, top, width, height = cv2.boundingRect(raised.view(np.uint8))
     window = (
-        slice(max(0, top - REACH), top + height + REACH),
-        slice(max(0, left - REACH), left + width + REACH),
+        slice(max(0, top - MARGIN), top + height + MARGIN),
+        slice(max(0, left - MARGIN), left + width + MARGIN),
     )
     view = cropped(small, *window)
     pieces = _standing(view, convex_pieces(view, raised[window]), table)
@@ -61,17 +62,24 @@ def _thinning(frame: Frame, table: Table) -> int:
 
 def _over_table(view: Frame, raised: Mask, table: Table, z: Floats) -> Mask:
     x, y = (coordinate(view, row)[raised] for row in table.pose[:2])
-    return within(table.outline, x, y, 0.15) & (z[raised] < TALLEST + 0.05)
+    return within(table.outline, x, y, 0.2) & (z[raised] < TALLEST + 0.05)
 
 
 def _standing(view: Frame, pieces: Labels, table: Table) -> Labels:
-    """Without walls, people and furniture, which are too tall or mostly beside the table."""
+    """Without people and furniture, which are too tall, or beside the table and reach below it."""
     survey, labels = coarser(view, 2), pieces[::2, ::2]
-    x, y, z = (coordinate(survey, row)[labels > 0] for row in table.pose[:3])
-    labels, count = labels[labels > 0], pieces.max() + 1
-    over = np.bincount(labels, within(table.outline, x, y, 0.0), count)
-    tall = np.bincount(labels, z > TALLEST, count)
-    standing: Labels = (
-        pieces * ((over > 0.2 * np.bincount(labels, None, count)) & (tall == 0))[pieces]
-    )
+    x, y, z = (coordinate(survey, row) for row in table.pose[:3])
+    just_below = (z < -band(survey.depth)) & (z > -0.05)
+    hanging = cv2.dilate(just_below.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    own, count = labels > 0, pieces.max() + 1
+
+    def share(marked: Mask) -> Floats:
+        return np.bincount(labels[own], marked, count) / np.bincount(labels[own], None, count).clip(
+            1
+        )
+
+    # Objects hide the table's edge, so some stand outside its visible outline.
+    over, beside = (share(within(table.outline, x[own], y[own], reach)) for reach in (0.0, 0.12))
+    fits = (over > 0.2) | ((beside > 0.6) & (share(hanging[own]) == 0) & (share(z[own] < 0.08) > 0))
+    standing: Labels = pieces * (fits & (share(z[own] > TALLEST) == 0))[pieces]
     return standing

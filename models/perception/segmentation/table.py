@@ -10,7 +10,7 @@ from ....world.frame import Frame
 from ..points import Floats, Mask, coarser, coordinate, points_at, spread
 
 SURVEY_COLUMNS = 80
-TRIALS = 96
+TRIALS = 160
 MOST_PLANES = 4
 LEAST_SHARE = 0.04  # of the measured pixels, for a plane to count
 NARROWEST_WALL = 0.5
@@ -67,27 +67,50 @@ def large_planes(points: Floats) -> list[Floats]:
     planes: list[Floats] = []
     while len(planes) < MOST_PLANES and len(points) >= least:
         # Points are in image order, so near indices are likelier to share a surface.
-        reach = len(points) // 6 + 2
-        picks = random.integers(len(points), size=TRIALS) + random.integers(reach, size=(3, TRIALS))
-        a, b, c = points[picks % len(points)]
+        reach = random.integers(len(points) // 3 + 2, size=(3, TRIALS))
+        a, b, c = points[(random.integers(len(points), size=TRIALS) + reach) % len(points)]
         normals = np.cross(b - a, c - a)
-        lengths = np.linalg.norm(normals, axis=1)
-        normals /= np.maximum(lengths, 1e-12)[:, None]
+        lengths = np.linalg.norm(normals, axis=1, keepdims=True)
+        trials = (np.column_stack([normals, -(normals * a).sum(1)]) / (lengths + 1e-12))[
+            lengths[:, 0] > 1e-9
+        ]
         slack = band(points[:, 2])
-        near = np.abs(normals @ points.T - (normals * a).sum(1)[:, None]) < slack
-        inliers = near[np.argmax(near.sum(1) * (lengths > 1e-9))]
-        if inliers.sum() < least or lengths.max() <= 1e-9:
+        finalists = trials[
+            np.argsort(-_merit(trials, points[::2], slack[::2]))[: 1 if planes else 4]
+        ]
+        fitted = np.array([_refit(trial, points, slack) for trial in finalists])
+        if not len(fitted):
             break
-        for _ in range(2):
-            plane = fit_plane(points[inliers])
-            away = np.abs(points @ plane[:3] + plane[3])
-            inliers = away <= np.minimum(slack, 4 * np.median(away[inliers]) + 5e-4)
+        plane = fitted[np.argmax(_merit(fitted, points, slack))]
+        away = np.abs(points @ plane[:3] + plane[3])
+        if np.count_nonzero(away < slack) < least:
+            break
         planes.append(plane if plane[3] > 0 else -plane)
         points = points[away > 2 * slack]
     return planes
 
 
-def fit_plane(points: Floats) -> Floats:
+def _merit(planes: Floats, points: Floats, slack: Floats) -> Floats:
+    """Points close to a plane speak for it, and points just behind it against.
+
+    On a crowded table a plane through the tops of thin books would otherwise win.
+    """
+    planes = (planes * np.copysign(1, planes[:, 3:])).astype(np.float32)
+    heights = (planes[:, :3] @ points.T.astype(np.float32) + planes[:, 3:]) / slack.astype(
+        np.float32
+    )
+    behind = np.count_nonzero((heights < -1.2) & (heights > -6), axis=1)
+    return np.asarray(np.maximum(0, 1 - heights * heights).sum(1) - behind)
+
+
+def _refit(plane: Floats, points: Floats, slack: Floats) -> Floats:
+    for share in (1.2, 0.8, 0.6):
+        near = points[np.abs(points @ plane[:3] + plane[3]) < share * slack]
+        plane = _fit_plane(near) if len(near) >= 3 else plane
+    return plane
+
+
+def _fit_plane(points: Floats) -> Floats:
     centre = points.mean(0)
     normal = np.linalg.eigh((points - centre).T @ (points - centre))[1][:, 0]
     return np.append(normal, -normal @ centre)
@@ -103,11 +126,16 @@ def _pose_over(plane: Floats) -> Floats:
 
 
 def _judge(survey: Frame, plane: Floats) -> tuple[float, Table] | None:
-    pose = _pose_over(plane) if survey.pose is None else survey.pose
-    x, y, z = (coordinate(survey, row) for row in pose[:3])
+    z = coordinate(survey, plane)
     top = _top(np.abs(z) < band(survey.depth), z < -3 * band(survey.depth))
     if top.sum() < 12:
         return None
+    # Without the feet of objects and walls, the top gives a truer plane.
+    own = points_at(survey, *np.nonzero(top))
+    plane = _refit(plane, own, band(own[:, 2]))
+    plane = plane * np.copysign(1, plane[3])
+    pose = _pose_over(plane) if survey.pose is None else survey.pose
+    x, y, z = (coordinate(survey, row) for row in pose[:3])
     outline = cv2.convexHull(np.stack([x[top], y[top]], -1))[:, 0]
     over = within(outline, x, y, 0.0)
     standing = over & (z > 3 * band(survey.depth)) & (z < TALLEST)
