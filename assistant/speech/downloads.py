@@ -1,14 +1,16 @@
 """Keeps speech models in the user's cache folder, each there whole or not at all."""
 
+import contextlib
 import os
 import shutil
-from collections.abc import Callable, Sequence
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import platformdirs
 from filelock import FileLock
 
-from ...world.errors import DeviceError
+from ...world.errors import BadFile, DeviceError, WhybotError
 
 
 def cache_folder() -> Path:
@@ -16,55 +18,76 @@ def cache_folder() -> Path:
     return Path(chosen) if chosen else platformdirs.user_cache_path("whybot", appauthor=False)
 
 
-def fetch(
-    name: str, repository: str, files: Sequence[str], build: Callable[[Path, Path], None]
-) -> Path:
-    """The model's folder. The first call downloads `files` and runs `build(downloaded, folder)`."""
+def kept(name: str, make: Callable[[Path], Path]) -> Path:
+    """A model's folder. If it is missing, `make(scratch)` builds one under `scratch`.
+
+    `make` raises ValueError when what it downloaded is damaged. After any other failure the
+    scratch folder stays, so that finished files are not downloaded twice.
+    """
     folder = cache_folder() / name
+    scratch = folder.with_name(f"{name}.unfinished")
     if folder.is_dir():
         return folder
-    work = folder.with_name(f"{name}.unfinished")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{name}.lock")):
             if not folder.is_dir():
-                downloaded = _download(name, repository, files, work / "download")
-                _build(name, build, downloaded, work)
-                (work / "model").rename(folder)
-                shutil.rmtree(work)
+                scratch.mkdir(exist_ok=True)
+                make(scratch).rename(folder)
+                shutil.rmtree(scratch)
     except OSError as error:
         raise DeviceError(
             f"Cannot write {name} into {folder.parent} ({error.strerror})."
         ) from error
-    return folder
-
-
-def _download(name: str, repository: str, files: Sequence[str], into: Path) -> Path:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.utils import logging
-
-    logging.set_verbosity_error()
-    try:
-        paths = [hf_hub_download(repository, file, cache_dir=into) for file in files]
-    # The hub's client lets the errors of several network libraries through.
-    except Exception as error:
-        raise DeviceError(
-            f"Could not download {name} from Hugging Face ({_cause(error)}). "
-            "It is needed only once: try again with a working connection."
-        ) from error
-    return Path(paths[0]).parent
-
-
-def _build(name: str, build: Callable[[Path, Path], None], downloaded: Path, work: Path) -> None:
-    shutil.rmtree(work / "model", ignore_errors=True)
-    (work / "model").mkdir()
-    try:
-        build(downloaded, work / "model")
     except ValueError as error:
-        shutil.rmtree(work)
+        shutil.rmtree(scratch, ignore_errors=True)
         raise DeviceError(
             f"The download of {name} was damaged ({error}) and has been discarded. Try again."
         ) from error
+    return folder
+
+
+def from_hub(
+    name: str, repository: str, files: Sequence[str], convert: Callable[[Path, Path], None]
+) -> Path:
+    """The folder that `convert(downloaded, folder)` fills from files on Hugging Face."""
+
+    def make(scratch: Path) -> Path:
+        from huggingface_hub import constants, hf_hub_download
+        from huggingface_hub.utils import logging
+
+        logging.set_verbosity_error()
+        constants.HF_HUB_DISABLE_TELEMETRY = True
+        with downloading(name, "Hugging Face"):
+            paths = [
+                hf_hub_download(repository, file, cache_dir=scratch, token=False) for file in files
+            ]
+        folder = Path(tempfile.mkdtemp(dir=scratch), "model")
+        folder.mkdir()
+        convert(Path(paths[0]).parent, folder)
+        return folder
+
+    return kept(name, make)
+
+
+@contextlib.contextmanager
+def downloading(name: str, source: str) -> Iterator[None]:
+    try:
+        yield
+    # The clients let the errors of several network libraries through.
+    except Exception as error:
+        raise DeviceError(
+            f"Could not download {name} from {source} ({_cause(error)}). "
+            "It is needed only once: try again with a working connection."
+        ) from error
+
+
+def unusable(model: Path, kind: str, cause: str) -> WhybotError:
+    """The error for a model that does not load, be it the user's own or a downloaded one."""
+    if model.is_relative_to(cache_folder()):
+        folder = cache_folder() / model.relative_to(cache_folder()).parts[0]
+        return DeviceError(f"The model in {folder} is damaged ({cause}). Delete that folder.")
+    return BadFile(model, f"is not {kind} ({cause})")
 
 
 def _cause(error: BaseException) -> str:

@@ -13,6 +13,13 @@ _EXAMPLE_TALK = (
     "Why did you move the {} in step 2? Place the {} next to the {}."
 )
 
+_TASK_WORDS = """
+    put place pick up down move stack take grab set lift drop hold clear it them that this and then
+    the a to of on onto top under below above behind front left right next near beside table
+    why what where which how is are was were did do does can could would will not didn't don't can't
+    you your i please think believe happen if describe plan step stable unstable occluded hidden
+    block cube box ball tower small large big yes no stop
+"""
 _NEVER_LAST = {"the", "an", "and", "or", "but", "if", "your", "my", "um", "uh", "er"}
 _SELDOM_LAST = {"on", "onto", "to", "of", "in", "into", "under", "above", "below", "behind", "is"}
 _COURTESIES = {"please", "now", "robot", "can", "could", "would", "will", "you"}
@@ -34,13 +41,27 @@ def as_sentence(error: Exception) -> str:
     return str(error).rstrip(".") + "."
 
 
-def example_talk(names: Iterable[str]) -> str:
-    """Talk about these objects, which primes Whisper to spell them as the scene does."""
+def example_talk(names: Iterable[str], brief: bool = False) -> str:
+    """Talk about these objects, which primes Whisper to spell them as the scene does.
+
+    A `brief` utterance is most often one of three words.
+    """
     distinct = list(dict.fromkeys(name.removeprefix("the ") for name in names))[:_MOST_NAMES]
     slots = _EXAMPLE_TALK.count("{}")
     talk = _EXAMPLE_TALK.format(*itertools.islice(itertools.cycle(distinct or ["block"]), slots))
+    talk += " Yes. No. Stop." if brief else ""
     others = distinct[slots:]
     return f"I see the {', the '.join(others)}. {talk}" if others else talk
+
+
+def name_words(names: Iterable[str]) -> set[str]:
+    return set(words(" ".join(names))) - {"the"}
+
+
+def unexpected_words(text: str, names: Iterable[str]) -> list[str]:
+    """The words that are neither in a name nor common in talk to a robot arm."""
+    expected = name_words(names).union(_TASK_WORDS.split())
+    return [word for word in words(text) if word not in expected]
 
 
 def sounds_unfinished(text: str, names: Iterable[str] = ()) -> bool:

@@ -1,7 +1,8 @@
 """Reads recordings: WAV, FLAC, OGG, MP3 and M4A, at any rate and with any number of channels."""
 
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from .audio import RATE, Audio, Sound
 _CONTAINERS = "wav,w64,aiff,caf,flac,ogg,mp3,aac,mov,matroska"
 # Lossy encoders pad a recording by a frame or two.
 _PADDING_SECONDS = 0.2
+# A program that writes WAV to a pipe cannot go back, and states a huge size.
+_UNKNOWN_SIZE = 0x7FFF0000
 
 
 def read_recording(path: Path) -> Audio:
@@ -31,9 +34,10 @@ def read_sound(path: Path, longest: float = float("inf")) -> Sound:
         raise BadFile(path, f"cannot be read ({error.strerror})") from error
 
 
-def _decode(path: Path, file: BinaryIO, longest: float) -> Sound:
+def _decode(path: Path, file: BufferedReader, longest: float) -> Sound:
     import av
 
+    header = file.peek(8)
     try:
         container = av.open(file, "r", options={"format_whitelist": _CONTAINERS})
     except (av.FFmpegError, OSError) as error:
@@ -43,6 +47,7 @@ def _decode(path: Path, file: BinaryIO, longest: float) -> Sound:
     with container:
         if not container.streams.audio:
             raise BadFile(path, "has no audio track")
+        promised = _promised_seconds(header, container)
         floats = av.AudioResampler(format="fltp")
         try:
             for packed in container.decode(audio=0):
@@ -59,4 +64,19 @@ def _decode(path: Path, file: BinaryIO, longest: float) -> Sound:
             raise BadFile(path, f"is damaged ({cause})", f"at {seconds:.1f} s") from error
     if not parts:
         raise BadFile(path, "holds no audio", "at 0.0 s")
+    # The first half of an order can be another order.
+    if promised > seconds + _PADDING_SECONDS:
+        raise BadFile(path, f"is cut off before its {promised:.1f} s", f"at {seconds:.1f} s")
     return Sound(np.concatenate(parts), rate)
+
+
+def _promised_seconds(header: bytes, container: Any) -> float:
+    """The length that a file states exactly, or 0."""
+    stream = container.streams.audio[0]
+    if container.format.name == "flac" and stream.duration:
+        return float(stream.duration * stream.time_base)
+    size, bit_rate = int.from_bytes(header[4:8], "little"), stream.codec_context.bit_rate
+    if header.startswith(b"RIFF") and size < _UNKNOWN_SIZE and bit_rate and stream.duration:
+        missing = (size + 8 - container.size) * 8 / bit_rate
+        return float(stream.duration * stream.time_base + missing)
+    return 0.0

@@ -72,7 +72,7 @@ class EchoCanceller:
         if self._delay is not None:
             return self._quiet_for < self._delay + _REVERBERATION + _WINDOW
         # With headphones there is never a delay to find.
-        searched = self._talked_frames * FRAME > 2 * _COMPARED
+        searched = self._talked_frames * FRAME > _COMPARED
         return self._quiet_for < (_REVERBERATION if searched else _LONGEST_DELAY)
 
     def clean(self, heard: Audio, played: Audio) -> Audio:

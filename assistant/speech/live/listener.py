@@ -19,8 +19,10 @@ _DECODE_AFTER, _CLOSE_AFTER, _GIVE_UP_AFTER = 0.09, 0.44, 1.5
 _LONGEST_GUESS = 12 * RATE  # past this, decoding at every breath would cost more than it saves
 _STOP_SEARCH_EVERY, _STOP_SEARCHED = 0.5, round(1.5 * RATE)
 _LEAD_IN_FRAMES = 10
-# Talk that overlaps the robot's counts only with this many seconds in the clear.
-_LEAST_ALONE, _HARMLESS_OVERLAP = 0.19, 0.1
+# Talk that overlaps the robot's counts only with this many seconds in the clear; with few,
+# its words must also differ from the robot's.
+_LEAST_ALONE, _SURELY_A_PERSON = 0.19, 0.5
+_HARMLESS_OVERLAP = 0.1
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,11 @@ class Listener:
         if (interrupting and self._obey_stop(utterance, heard.text)) or _is_echo(utterance):
             return
         overlapped = utterance.overlap > _HARMLESS_OVERLAP
-        if overlapped and echoes(heard.text, self._around.robot_words()):
+        if (
+            overlapped
+            and utterance.alone < _SURELY_A_PERSON
+            and echoes(heard.text, self._around.robot_words())
+        ):
             return
         if request := self._attention.request_in(heard.text):
             self._around.heard(Heard(request, heard.unsure or overlapped))

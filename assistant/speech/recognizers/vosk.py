@@ -1,33 +1,46 @@
 """Vosk, which recognises while the person is still talking."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
-from ....world.errors import BadFile, DeviceError, import_extra
+from ....world.errors import import_extra
 from ..audio import RATE, Audio, to_pcm
+from ..downloads import downloading, kept, unusable
 from .base import Heard, Recognizer, Stream
 
 MODEL = "vosk-model-small-en-us-0.15"
 _SURE_WORD = 0.7
 
 
+def _model_class() -> Any:
+    vosk = import_extra("vosk", "vosk")
+    vosk.SetLogLevel(-3)
+    # A model lasts as long as the process, and Vosk's destructor prints if it never loaded.
+    return type("Model", (vosk.Model,), {"__del__": lambda _: None})
+
+
+def fetch_vosk() -> Path:
+    model = _model_class()
+
+    def make(scratch: Path) -> Path:
+        # Left to itself, Vosk unpacks in place and later trusts a half-unpacked folder.
+        with downloading(MODEL, "Vosk's site"):
+            model.__new__(model).download_model(scratch / MODEL)
+        return scratch / MODEL
+
+    return kept(MODEL, make)
+
+
 class Vosk(Recognizer):
     def __init__(self, folder: Path | None = None) -> None:
         self._vosk = import_extra("vosk", "vosk")
-        self._vosk.SetLogLevel(-3)
-        # Vosk raises bare exceptions, and exits if its server does not list the model.
+        chosen = folder or fetch_vosk()
         try:
-            self._model = self._vosk.Model(folder and os.fspath(folder), MODEL)
-        except (Exception, SystemExit) as error:
-            if folder is not None:
-                raise BadFile(folder, "is not an unpacked Vosk model") from error
-            raise DeviceError(
-                f"Vosk could not download or load {MODEL} ({type(error).__name__}). Delete what "
-                "there is of it in ~/.cache/vosk and try again with a working connection, or "
-                "name a model's folder with --speech-model."
-            ) from error
+            self._model = _model_class()(str(chosen))
+        # Vosk raises bare exceptions.
+        except Exception as error:
+            raise unusable(chosen, "an unpacked Vosk model", str(error)) from error
 
     def decode(self, speech: Audio, names: tuple[str, ...]) -> Heard:
         return self.stream(names).finish(speech, None)

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..downloads import fetch
+from ..downloads import from_hub
 
 NAME = "whisper-base.en"
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def fetch_whisper() -> Path:
-    return fetch(NAME, f"openai/{NAME}", _FILES, convert)
+    return from_hub(NAME, f"openai/{NAME}", _FILES, convert)
 
 
 def convert(source: Path, target: Path) -> None:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ....world.errors import BadFile, BadInput, import_extra
+from ....world.errors import BadInput, import_extra
 from ..audio import Sound, silence
-from ..downloads import fetch
+from ..downloads import from_hub, unusable
 from .base import Synthesizer
 
 _NAME = re.compile(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)")
@@ -23,7 +23,7 @@ def fetch_piper(voice: str) -> Path:
         raise BadInput(f"{voice!r} is neither an .onnx file nor a name like en_US-john-medium")
     locale, language, speaker, quality = parts.groups()
     model = f"{language}/{locale}/{speaker}/{quality}/{voice}.onnx"
-    folder = fetch(f"piper-{voice}", "rhasspy/piper-voices", (model, f"{model}.json"), _keep)
+    folder = from_hub(f"piper-{voice}", "rhasspy/piper-voices", (model, f"{model}.json"), _keep)
     return folder / f"{voice}.onnx"
 
 
@@ -38,7 +38,7 @@ class PiperVoice(Synthesizer):
             self._voice = import_extra("piper", "piper").PiperVoice.load(model)
         # ONNX Runtime's errors share no narrower base.
         except Exception as error:
-            raise BadFile(model, f"is not a Piper voice with its .json file ({error})") from error
+            raise unusable(model, "a Piper voice with its .json file", str(error)) from error
 
     def _render(self, sentence: str) -> Sound:
         chunks = [chunk.audio_float_array for chunk in self._voice.synthesize(sentence)]
