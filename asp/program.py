@@ -14,6 +14,7 @@ from ..world.errors import BadFile
 from ..world.limits import read_text
 from ..world.logic import Axiom, Evidence, Origin
 from .program_syntax import Unsupported, head_of, premises_of
+from .program_vocabulary import check_vocabulary
 
 RULES = Path(__file__).with_name("rules")
 LEARNED = RULES / "learned.lp"
@@ -61,7 +62,10 @@ def parse_rules(text: str, name: str, origin: Origin) -> tuple[Axiom, ...]:
 
 def read_rules(*paths: Path) -> tuple[Axiom, ...]:
     """Users' rule files. They are read together because they may share helper predicates."""
-    return tuple(a for path in paths for a in parse_rules(read_text(path), str(path), Origin.FILE))
+    added = tuple(a for p in paths for a in parse_rules(read_text(p), str(p), Origin.FILE))
+    if added:
+        check_vocabulary(added, (*built_in(), *closed_world_rules()))
+    return added
 
 
 @cache
@@ -69,6 +73,13 @@ def built_in() -> tuple[Axiom, ...]:
     """The description of the domain."""
     paths = sorted(set(RULES.glob("*.lp")) - {LEARNED})
     return tuple(a for p in paths for a in parse_rules(read_text(p), p.name, Origin.BUILT_IN))
+
+
+@cache
+def closed_world_rules() -> tuple[Axiom, ...]:
+    """The rules for what is false, each in force only where another rule reads its head."""
+    path = RULES / "on_demand" / "closed_world.lp"
+    return parse_rules(read_text(path), path.name, Origin.BUILT_IN)
 
 
 @cache
@@ -188,4 +199,4 @@ def _check_safety(text: str, name: str) -> None:
 
 def _unsafe(error: str) -> Iterator[str]:
     names = re.findall(r"'(\S+)' is unsafe", error)
-    yield from dict.fromkeys(n for n in names if not n.startswith("#")) or names[:1] and "_"
+    yield from dict.fromkeys("_" if name.startswith("#") else name for name in names)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from ..world.logic import (
     Aggregate,
@@ -42,6 +43,19 @@ def describe_literal(literal: Term | Not, name: Namer, form: str = "") -> str:
 
 def describe_axiom(axiom: Axiom, name: Namer, form: str = "") -> str:
     """A rule as one sentence, without its full stop. The form "reported" can follow "I know"."""
+    names = tuple((constant, name(constant)) for constant in _constants(axiom))
+    return _describe_axiom(axiom, names, form)
+
+
+@lru_cache(1024)
+def _constants(axiom: Axiom) -> tuple[str, ...]:
+    inside = (part for item in (axiom.head, *axiom.body) for part in parts(item))
+    return tuple({part for part in inside if isinstance(part, str)})
+
+
+@lru_cache(1024)
+def _describe_axiom(axiom: Axiom, names: tuple[tuple[str, str], ...], form: str) -> str:
+    name = dict(names).__getitem__
     # The first pass finds which variables come up twice and so need a pronoun or a label.
     draft = _Sentence(axiom, name)
     draft.text()

@@ -9,7 +9,7 @@ from ...world.history import Moment
 from ...world.logic import ANY, Axiom, Origin, Term, holds, occurs
 from ...world.scene import Scene
 from .facts import Facts, catalogue_of
-from .patterns import pattern_of
+from .patterns import is_ground, pattern_of
 from .proofs import Proofs
 from .recording import SORTS, VIOLATED, atom_text, named
 from .slicing import Rulebook, Slice
@@ -44,8 +44,10 @@ class Analyzer:
                 steps = {self.book.step_of(each) for each in self.run(question, scenes)[0]}
                 yield from (step in steps for step in scenes)
 
-    def slice_for(self, questions: Iterable[Term]) -> Slice:
-        return self.book.slice(tuple(self.book.at_step(each, ANY) for each in questions))
+    def slice_for(self, questions: Iterable[Term], scene: Scene | None = None) -> Slice:
+        """The slice for one scene, or for any."""
+        patterns = tuple(dict.fromkeys(self.book.at_step(each, ANY) for each in questions))
+        return self.book.slice(patterns, self._facts.static_names(scene) if scene else None)
 
     def run(
         self,
@@ -55,13 +57,11 @@ class Analyzer:
         record: bool = False,
     ) -> tuple[list[Term], Proofs]:
         """The true literals that match the questions and, if recorded, their proofs."""
-        part = self.slice_for(questions)
+        part = self.slice_for(questions, scenes[max(scenes)])
         facts = self._facts.of(scenes, part.patterns)
         facts.update(map(str, done))
         lines = [part.deriving, ".".join(sorted(facts)) + ".", "#show _answer/1."]
-        for question in questions:
-            asked = named(question, count())
-            lines.append(f"_answer({asked}) :- {atom_text(asked)}.")
+        lines += _asking(questions)
         if record:
             lines += ["_wanted(L) :- _answer(L).", part.recording]
         atoms = solve("\n".join(lines), part.is_bounded(len(scenes[max(scenes)].things)))
@@ -136,10 +136,25 @@ class Beliefs:
         analyzer, moment = self.analyzer, self.moment
         if not patterns:
             return [], Proofs((), analyzer.book, bool)
-        first = 0 if analyzer.slice_for(patterns).reads_history else moment.step - with_last_step
+        first = 0 if analyzer.slice_for(patterns, moment.scene).reads_history else moment.step - with_last_step
         scenes = {step: moment.states[step] for step in range(first, moment.step + 1)}
         done = (occurs(moment.actions[step].term, step) for step in range(first, moment.step))
         return analyzer.run(patterns, scenes, done, record)
+
+
+def _asking(questions: Sequence[Term]) -> Iterator[str]:
+    """Rules that copy the true literals among the questions into `_answer`."""
+    shapes: dict[tuple[str, bool, int], None] = {}
+    for question in questions:
+        if is_ground(question):
+            yield f"_asked({question})."
+            shapes[question.name, question.negated, len(question.args)] = None
+        else:
+            asked = named(question, count())
+            yield f"_answer({asked}) :- {atom_text(asked)}."
+    for name, negated, arity in shapes:
+        asked = named(Term(name, (ANY,) * arity, negated), count())
+        yield f"_answer({asked}) :- _asked({asked}), {atom_text(asked)}."
 
 
 def is_static(fluent: Term) -> bool:

@@ -20,7 +20,7 @@ class Facts:
         self._resting: dict[tuple[str, str], str] = {}
 
     def of(self, scenes: Mapping[int, Scene], patterns: Sequence[Term]) -> set[str]:
-        self._take_catalogue(scenes[max(scenes)])
+        self.static_names(scenes[max(scenes)])
         facts = {text for pattern in patterns for text in self._statics_like(pattern)}
         fluents = [p.args[0] for p in patterns if p.name == "holds" and p.args and not p.negated]
         for step, scene in scenes.items():
@@ -30,7 +30,8 @@ class Facts:
                 facts.update(map(str, _pairs_like(fluent, scene, step)))
         return facts
 
-    def _take_catalogue(self, scene: Scene) -> None:
+    def static_names(self, scene: Scene) -> frozenset[str]:
+        """The predicates of which this scene has static facts."""
         if self._catalogue != (key := catalogue_of(scene)):
             self._catalogue, self._statics, self._matches = key, defaultdict(list), {}
             for fact in static_facts(scene):
@@ -38,6 +39,7 @@ class Facts:
         for cache in (self._matches, self._resting):
             if len(cache) > 4096:
                 cache.clear()
+        return frozenset(self._statics)
 
     def _statics_like(self, pattern: Term) -> list[str]:
         if pattern.name not in self._statics:

@@ -1,12 +1,13 @@
 """What stands against an action, and which later actions an action made possible."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat
 
 from ...world.actions import Action
 from ...world.explanations import Derivation, Enabling, Obstacle
 from ...world.history import Moment
 from ...world.logic import ANY, Axiom, Origin, Term, holds, occurs
+from ...world.scene import Scene
 from .analyzer import Beliefs
 from .recording import VIOLATED, fluent_name
 
@@ -19,15 +20,8 @@ _SELF_EVIDENT = ("relation", "tower_height")
 def forbidding(beliefs: Beliefs, actions: Sequence[Action]) -> list[tuple[Obstacle, ...]]:
     """For each action, the executability conditions that fire against it at this step."""
     denials = [occurs(action.term, beliefs.moment.step, False) for action in actions]
-    proofs = beliefs.prove(*dict.fromkeys(denials))
-    return [
-        tuple(
-            Obstacle("forbidden", proof.axiom, proof, *grounds(proof))
-            for proof in proofs.get(denial, ())
-            if proof.axiom
-        )
-        for denial in denials
-    ]
+    proofs = beliefs.prove(*denials)
+    return [_forbidden_by(proofs.get(denial, ())) for denial in denials]
 
 
 def obstacles(real: Beliefs, action: Action, supposed: Moment | None = None) -> list[Obstacle]:
@@ -39,12 +33,10 @@ def obstacles(real: Beliefs, action: Action, supposed: Moment | None = None) -> 
     (found,) = map(list, forbidding(tried, [action]))
     if supposed:
         found = _grounded_in(real, [("forbidden", each.derivation) for each in found])
-    # An action that the hand cannot perform has no outcome to look at.
-    if (tried.moment.scene.held, action.support is None) in ((action.thing, False), (None, True)):
-        if action.support not in (action.thing, *tried.moment.scene.resting_on(action.thing)):
-            known = {each.axiom for each in found}
-            later = _consequences(tried, action)
-            found += _grounded_in(real, [each for each in later if each[1].axiom not in known])
+    if _has_an_outcome(tried.moment.scene, action):
+        known = {each.axiom for each in found}
+        later = _consequences(tried, action)
+        found += _grounded_in(real, [each for each in later if each[1].axiom not in known])
     return sorted(found, key=lambda o: (o.axiom.is_default, o.axiom.origin is Origin.BUILT_IN))
 
 
@@ -52,14 +44,20 @@ def enabled_by(beliefs: Beliefs, later: Mapping[int, Action]) -> Iterator[Enabli
     """Of the actions at these later steps, those from which this step's removed an obstacle."""
     moment = beliefs.moment
     after = beliefs.analyzer.beliefs(moment.then(moment.actions[moment.step]))
-    waiting = iter(later)
-    while steps := list(islice(waiting, _ACTIONS_AT_ONCE)):
-        batch = [later[step] for step in steps]
-        found = forbidding(beliefs, batch), forbidding(after, batch)
-        for step, before, remaining in zip(steps, *found, strict=True):
-            still = {_identity(beliefs, each.derivation) for each in remaining}
-            if gone := tuple(o for o in before if _identity(beliefs, o.derivation) not in still):
-                yield Enabling(step, gone)
+    waiting, sizes = iter(later), chain([1], repeat(_ACTIONS_AT_ONCE))
+    while steps := list(islice(waiting, next(sizes))):
+        then = {step: occurs(later[step].term, moment.step, False) for step in steps}
+        next_ = {step: occurs(later[step].term, moment.step + 1, False) for step in steps}
+        proofs = after.prove(*then.values(), *next_.values(), with_last_step=True)
+        for step in steps:
+            still = {_identity(beliefs, proof) for proof in proofs.get(next_[step], ())}
+            gone = [p for p in proofs.get(then[step], ()) if _identity(beliefs, p) not in still]
+            if gone:
+                yield Enabling(step, _forbidden_by(gone))
+
+
+def _forbidden_by(proofs: Iterable[Derivation]) -> tuple[Obstacle, ...]:
+    return tuple(Obstacle("forbidden", p.axiom, p, *grounds(p)) for p in proofs if p.axiom)
 
 
 def grounds(proof: Derivation) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
@@ -81,6 +79,13 @@ def grounds(proof: Derivation) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
         ]
         absent += node.absent if added else ()
     return tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(absent))
+
+
+def _has_an_outcome(scene: Scene, action: Action) -> bool:
+    """Whether there is a state after it to look at, be it allowed or not."""
+    if action.support is None:
+        return scene.held is None and scene.is_clear(action.thing)
+    return scene.held == action.thing != action.support
 
 
 def _consequences(beliefs: Beliefs, action: Action) -> list[tuple[str, Derivation]]:

@@ -5,7 +5,7 @@ Rules that contradict each other then still have an answer set, in which the cla
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
 
@@ -71,6 +71,7 @@ class Rule:
         self.head = Term(VIOLATED, (number,)) if axiom.head is None else axiom.head
         self.conclusions = conclusions_of(self.head)
         self._marker = Not(self.conclusions[0].complement()) if axiom.is_default else None
+        self.widths: set[int] = set()  # how many literals its records hold, once they are written
 
     @cached_property
     def reads(self) -> tuple[Term, ...]:
@@ -92,14 +93,20 @@ class Rule:
         found = (part for item in outside for part in parts(item) if isinstance(part, Variable))
         return tuple(variable for variable in dict.fromkeys(found) if variable != ANY)
 
-    def deriving(self, binding: Mapping[Variable, Argument]) -> str:
-        """The rule itself, for these values only."""
-        guards = [f"{variable} = {argument_text(value)}" for variable, value in binding.items()]
+    def deriving(self, bindings: Sequence[Mapping[Variable, Argument]]) -> str:
+        """The rule itself, for these values only. The bindings all bind the same variables."""
+        variables, lines = tuple(bindings[0]), []
+        if len(bindings) == 1:
+            guards = [f"{name} = {argument_text(value)}" for name, value in bindings[0].items()]
+        else:  # clingo takes in a fact much faster than a copy of the rule
+            name = f"_for{self.number}{''.join(map(str, variables))}"
+            guards = [str(Term(name, variables))]
+            lines = [f"{Term(name, tuple(each[v] for v in variables))}." for each in bindings]
         body = "; ".join([*guards, *self._body]) or "#true"
-        text = f"{_premise_text(self.head)} :- {body}."
+        lines.append(f"{_premise_text(self.head)} :- {body}.")
         if self._beats_cautious_defaults:
-            text += f" _firm({self.head}) :- {body}."
-        return text
+            lines.append(f"_firm({self.head}) :- {body}.")
+        return " ".join(lines)
 
     def applying(self) -> str:
         """Derives `_applies(number, head)`, even where an exception overrides a default."""
@@ -158,12 +165,9 @@ class Rule:
                 literals += [premise.literal] * (premise.literal not in self.conclusions)
             body.append(self._text(premise))
         telling = [each for each in literals if (each.name, len(each.args)) not in SORTS]
-        return telling or literals[: int(keep_sorts)]
-
-    @cached_property
-    def widest(self) -> int:
-        """At least as many as the literals in any one of its records."""
-        return len(self.reads)
+        recorded = telling or literals[: int(keep_sorts)]
+        self.widths.add(len(recorded))
+        return recorded
 
     @cached_property
     def _body(self) -> list[str]:

@@ -48,14 +48,17 @@ class Slice:
 
     @cached_property
     def deriving(self) -> str:
-        return "\n".join(rule.deriving(binding) for rule, binding in self.uses)
+        alike: dict[tuple[Rule, frozenset[Variable]], list[Binding]] = defaultdict(list)
+        for rule, binding in self.uses:
+            alike[rule, frozenset(binding)].append(binding)
+        return "\n".join(rule.deriving(bindings) for (rule, _), bindings in alike.items())
 
     @cached_property
     def recording(self) -> str:
         """Follows `_wanted` down from the question, recording the instances on the way."""
         lines = [rule.recording for rule in self.rules]
         lines.append("_needs(L) :- _fired(_,_,L,_,_). _needs(L) :- _counted(_,_,_,L).")
-        for width in range(1, max((rule.widest for rule in self.rules), default=0) + 1):
+        for width in sorted({width for rule in self.rules for width in rule.widths} - {0}):
             names = [f"L{index}" for index in range(width)]
             lines.append(f"_wanted({';'.join(names)}) :- _needs(({','.join(names)},)).")
         return "\n".join([*lines, "#show _fired/5. #show _counted/4."])
@@ -137,7 +140,12 @@ class Rulebook:
                 found.append((rule, {v: a for v, a in binding.items() if is_ground(a)}, reads))
         return found
 
-    def _slice(self, questions: tuple[Term, ...]) -> Slice:
+    def _required(self, rule: Rule) -> set[str]:
+        needed = {(p.name, len(p.args)) for p in rule.axiom.body if isinstance(p, Term)}
+        return {name for name, arity in needed - STEPPED if (name, arity) not in self._concluding}
+
+    def _slice(self, questions: tuple[Term, ...], statics: frozenset[str] | None = None) -> Slice:
+        """A rule is left out if it needs a predicate that no rule and none of `statics` gives."""
         patterns: dict[tuple[str, str | None], list[Term]] = defaultdict(list)
         bindings: dict[Rule, list[Binding]] = defaultdict(list)
         waiting = list(questions)
@@ -148,6 +156,8 @@ class Rulebook:
                 continue
             alike[:] = [*(other for other in alike if not covers(pattern, other)), pattern]
             for rule, binding, reads in self.matching(pattern):
+                if statics is not None and not self._required(rule) <= statics:
+                    continue
                 waiting += reads
                 known = bindings[rule]
                 if not any(other.items() <= binding.items() for other in known):

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain, takewhile
 
 from ....asp.analysis.analyzer import Beliefs
-from ....asp.analysis.obstacles import enabled_by
+from ....asp.analysis.obstacles import enabled_by, grounds
 from ....asp.state import resting
 from ....world.actions import Action, ActionPattern
 from ....world.answers import Message, ProofLine, Ref, message
@@ -12,9 +13,9 @@ from ....world.explanations import Enabling
 from ....world.geometry import is_met
 from ....world.goals import Condition, Demand, Goal, Impossible, Is, Plan, Rests
 from ....world.history import Episode
-from ....world.logic import Not, Term, holds, occurs
+from ....world.logic import Term, holds, occurs
 from ....world.requests import Why
-from ....world.scene import HAND, Scene
+from ....world.scene import HAND
 from ..session import Session
 from .composing.citing import facts_phrase, proof_line, sentence
 from .composing.explanation import Explanation, explanation
@@ -27,8 +28,8 @@ from .composing.locating import (
     tense_of,
     unfinished,
 )
-from .composing.reasons import premises, reason
-from .refusal import refusal_of
+from .composing.reasons import reason
+from .refusal import mentioned, refusal_of
 from .why_not import why_not_at
 
 _STATE_FLUENTS = {
@@ -53,10 +54,11 @@ def why(session: Session, request: Why) -> Explanation:
 
 
 def why_at(session: Session, episode: Episode, step: int) -> Explanation:
-    beliefs = session.analyzer(episode.axioms).beliefs(episode.at(step))
     if (thing := dict(episode.making_room).get(step)) is not None:
         said = message("why.making_room", thing=Ref(thing))
         return explanation("why", said, about=[thing], deeper=partial(why_goal, session, episode))
+    episode = _as_intended(session, episode, step)
+    beliefs = session.analyzer(episode.axioms).beliefs(episode.at(step))
     answer = _as_asked(episode, beliefs) or _as_enabling(session, episode, beliefs)
     answer = answer or _by_replanning(session, episode, step)
     return answer if answer.literals else replace(answer, about=episode.actions[step].arguments)
@@ -78,129 +80,122 @@ def _asked(episode: Episode, part: Goal | Condition, key: str = "why.asked") -> 
     return message(f"{key}.{tense_of(episode)}", goal=part)
 
 
+def _as_intended(session: Session, episode: Episode, step: int) -> Episode:
+    """The plan as it stood at that step: what a later mishap called for was no reason then."""
+    upsets = [at for at, _ in (*episode.surprises, *episode.making_room) if at > step]
+    if not upsets:
+        return episode
+    cut = min(upsets)
+    expected = episode.at(cut - 1).then(episode.actions[cut - 1])
+    intended = replace(episode, states=expected.states, actions=expected.actions, surprises=())
+    rest = replan(session, intended, cut)
+    return replace(intended, remaining=rest.actions if isinstance(rest, Plan) else (), making_room=())
+
+
 def _as_asked(episode: Episode, beliefs: Beliefs) -> Explanation | None:
     """The action itself brought about part of the goal."""
     step, tense = beliefs.moment.step, tense_of(episode)
-    action = beliefs.moment.actions[step]
-    after = beliefs.moment.then(action)
-    moved_again = any(each.thing == action.thing for each in episode.actions[step + 2 :])
-    for condition in episode.goal.conditions:
-        if isinstance(condition, Is):
-            name, wanted = _STATE_FLUENTS[condition.state]
-            unmet = Term(name, (condition.thing,))
-            before = beliefs.prove(beliefs.literal(unmet, not wanted))
-            if before and beliefs.analyzer.beliefs(after).truth(unmet) is not (not wanted):
-                (proof, *_), *_ = before.values()
-                facts = [each.literal for each in proof.because] or [proof.literal]
-                said = message(
-                    f"why.unmet.{tense}", goal=condition, facts=facts_phrase(facts, tense)
-                )
-                lines = [proof_line(proof, beliefs.moment, tense)]
-                return explanation("why", said, literals=facts, proof=lines, deeper=_top)
-        elif condition.thing == action.thing and _is_placed(condition, action, after.scene):
-            if not moved_again or _slipped(episode, step):
-                literals = [occurs(action.term, step)]
-                return explanation(
-                    "why", _asked(episode, condition), literals=literals, deeper=_top
-                )
+    action = episode.actions[step]
+    if placed := _placement(episode, step):
+        literals = [occurs(action.term, step)]
+        return explanation("why", _asked(episode, placed), literals=literals, deeper=_top)
+    states = {
+        beliefs.literal(Term(name, (condition.thing,)), not wanted): condition
+        for condition in episode.goal.conditions
+        if isinstance(condition, Is)
+        for name, wanted in [_STATE_FLUENTS[condition.state]]
+    }
+    unmet = beliefs.prove(*states)
+    after, book = beliefs.analyzer.beliefs(beliefs.moment.then(action)), beliefs.analyzer.book
+    still = after.find(*(book.at_step(literal, step + 1) for literal in unmet))
+    for literal, (proof, *_) in unmet.items():
+        if book.at_step(literal, step + 1) not in still:
+            facts = grounds(proof)[0] or (literal,)
+            why = facts_phrase(facts, tense)
+            said = message(f"why.unmet.{tense}", goal=states[literal], facts=why)
+            lines = [proof_line(proof, beliefs.moment, tense)]
+            return explanation("why", said, literals=facts, proof=lines, deeper=_top)
     return None
 
 
-def _is_placed(condition: Condition, action: Action, after: Scene) -> bool:
-    if isinstance(condition, Rests):
-        return condition.support == (action.support or HAND)
-    return bool(is_met(after, condition))
-
-
-def _slipped(episode: Episode, step: int) -> bool:
-    """Whether something outside the plan later undid this step."""
-    thing = episode.actions[step].thing
-    return any(seen > step and each.thing == thing for seen, each in episode.surprises)
+def _placement(episode: Episode, step: int) -> Condition | None:
+    """The part of the goal that the action at this step meets for good, if any."""
+    plan = (*episode.actions, *episode.remaining)
+    if step >= len(plan) or any(each.thing == plan[step].thing for each in plan[step + 1 :]):
+        return None
+    action = plan[step]
+    for condition in episode.goal.conditions:
+        if condition == Rests(action.thing, action.support or HAND):
+            return condition
+        if action.thing in mentioned(condition) and not isinstance(condition, Rests | Is):
+            before = episode.states[min(step, len(episode.actions))]
+            if action.support and is_met(before.after(action), condition):
+                return condition
+    return None
 
 
 def _as_enabling(session: Session, episode: Episode, beliefs: Beliefs) -> Explanation | None:
     """Thesis table 5.1: a later action was forbidden before this one and not after it."""
     step, tense = beliefs.moment.step, tense_of(episode)
     plan = (*episode.actions, *episode.remaining)
-    chosen = _most_telling(episode, beliefs)
+    own = None if plan[step].support else _placement(episode, step + 1)
+    chosen = _most_telling(episode, beliefs, thoroughly=own is None)
     if chosen is None:
-        return None
+        literals = [occurs(each.term, step + 1) for each in episode.actions[step + 1 : step + 2]]
+        said = own and _asked(episode, own, "why.to_place")
+        return said and explanation("why", said, literals=literals, deeper=_top)
     later = plan[chosen.step]
-    if later.thing == plan[step].thing and _as_asked(episode, _next(episode, beliefs)) is None:
-        return None  # it was picked up to be put down, which only moves the question
     group = [each for each in chosen.obstacles if each.axiom == chosen.obstacles[0].axiom]
-    facts = premises(beliefs, group, with_absent=False)
-    literals = [fact for fact in facts if isinstance(fact, Term)]
-    literals += beliefs.find(*(f.literal.complement() for f in facts if isinstance(f, Not)))
     because = reason(session, beliefs, group, tense, with_step=False)
-    said = [
-        message(
-            f"why.{'enabled' if session.detail != 'brief' else 'briefly'}.{tense}",
-            action=later,
-            reason=because,
-        )
-    ]
-    own = _own_placement(episode, step)
-    if own and later.thing != own.thing and session.detail != "brief":
-        said.append(_asked(episode, own, "why.also_asked"))
-    lines = tuple(proof_line(each.derivation, beliefs.moment, tense) for each in group)
-    needed = ProofLine(sentence(message(f"why.needed.{tense}", action=later, step=chosen.step)))
-    taken = chosen.step < len(episode.actions)
-    deeper = (
-        partial(why_at, session, episode, chosen.step)
-        if taken
-        else partial(why_goal, session, episode)
+    key = "briefly" if session.detail == "brief" else "enabled"
+    literals = tuple(dict.fromkeys(fact for each in group for fact in each.facts))
+    needed = sentence(message(f"why.needed.{tense}", action=later, step=chosen.step))
+    answer = explanation(
+        "why",
+        message(f"why.{key}.{tense}", action=later, reason=because),
+        *([_asked(episode, own, "why.also_asked")] if own and key == "enabled" else []),
+        literals=literals,
+        proof=(ProofLine(needed), *(proof_line(o.derivation, beliefs.moment, tense) for o in group)),
+        deeper=partial(why_at, session, _having_taken(episode, chosen.step), chosen.step),
     )
-    answer = explanation("why", *said, literals=literals, proof=(needed, *lines), deeper=deeper)
     return replace(answer, grounds=partial(grounds_of_literals, session, beliefs, literals, tense))
 
 
-def _most_telling(episode: Episode, beliefs: Beliefs) -> Enabling | None:
-    """Of the actions enabled before this object is next picked up, the one nearest the goal.
+def _having_taken(episode: Episode, step: int) -> Episode:
+    """The episode carried on in the mind, if it ended before a step that was planned."""
+    while step >= len(episode.actions):
+        then = episode.at(len(episode.actions)).then(episode.remaining[0])
+        episode = replace(
+            episode,
+            states=then.states,
+            actions=then.actions,
+            remaining=episode.remaining[1:],
+            outcome="previewed",
+        )
+    return episode
 
-    Freeing another object tells more than being able to put this one down, and freeing one that
-    the goal names tells more still. After a putdown, what matters is the next use of the hand.
+
+def _most_telling(episode: Episode, beliefs: Beliefs, thoroughly: bool) -> Enabling | None:
+    """Which later action to name, of those enabled before this object is next picked up.
+
+    After a putdown it is the next use of the hand. After a pickup it is one on another object,
+    and by preference on an object that the goal names.
     """
     step = beliefs.moment.step
     plan = (*episode.actions, *episode.remaining)
-    thing, later = plan[step].thing, plan[step + 1 :]
-    again = (at for at, each in enumerate(later) if each.thing == thing and not each.support)
-    later = later[: 1 if plan[step].support else next(again, len(later))]
+    if plan[step].support:
+        return next(enabled_by(beliefs, dict(enumerate(plan[step + 1 : step + 2], step + 1))), None)
+    thing = plan[step].thing
+    later = takewhile(lambda each: each[1].thing != thing, enumerate(plan[step + 2 :], step + 2))
     wanted = {condition.thing for condition in episode.goal.conditions}
-    near = {thing, *beliefs.moment.scene.beneath(thing)}
-    # Under added rules any action may have been enabled, but the likely ones are tried first.
-    likely = [at for at, each in enumerate(later, step + 1) if near & set(each.arguments)]
-    found: list[Enabling] = []
-    for steps in (
-        likely,
-        [at for at in range(step + 1, step + 1 + len(later)) if at not in {*likely}],
-    ):
-        for enabling in enabled_by(beliefs, {at: plan[at] for at in steps}):
-            found.append(enabling)
-            if plan[enabling.step].thing in wanted - {thing}:
-                return enabling
-        if others := [each for each in found if plan[each.step].thing != thing]:
-            return others[0]
-    return next(iter(found), None)
-
-
-def _next(episode: Episode, beliefs: Beliefs) -> Beliefs:
-    """The following step, which may have been planned and never taken."""
-    moment = beliefs.moment
-    after = moment.then(moment.actions[moment.step])
-    planned = (*episode.actions, *episode.remaining)
-    return beliefs.analyzer.beliefs(replace(after, actions=planned))
-
-
-def _own_placement(episode: Episode, step: int) -> Condition | None:
-    """The part of the goal that the move beginning at this step meets, if any."""
-    plan = (*episode.actions, *episode.remaining)
-    if plan[step].support or step + 1 >= len(plan):
-        return None
-    placed = Rests(plan[step + 1].thing, plan[step + 1].support or HAND)
-    return (
-        placed if placed in episode.goal.conditions and placed.thing == plan[step].thing else None
-    )
+    beneath = set(beliefs.moment.scene.beneath(thing))
+    # Under added rules it may have enabled any action, but the likely ones are tried first.
+    ranks: list[dict[int, Action]] = [{}, {}, {}]
+    for at, action in later:
+        is_likely = not beneath.isdisjoint(action.arguments)
+        ranks[0 if is_likely and action.thing in wanted else 1 if is_likely else 2][at] = action
+    searches = (enabled_by(beliefs, actions) for actions in ranks[: 2 + thoroughly])
+    return next(chain.from_iterable(searches), None)
 
 
 def _by_replanning(session: Session, episode: Episode, step: int) -> Explanation:

@@ -14,7 +14,7 @@ from .citing import Tense, added_rules, at_step, citation, facts_phrase, is_last
 from .explanation import Explanation, explanation
 from .grounds import grounds_of_literals
 
-_MOST_RULES_SAID = 3
+_MOST_RULES_SAID = 4
 
 
 def reasons(

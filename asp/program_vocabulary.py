@@ -1,0 +1,83 @@
+"""Catching the misspelt name that would make a rule silently never fire."""
+
+import difflib
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..world.errors import BadFile
+from ..world.logic import Axiom, Term, conclusions_of, literals_of
+from ..world.scene import WIDTHS
+
+_ATTRIBUTES = ("has_color", "has_shape", "has_size", "has_surface", "has_property")
+_CLOSED_KINDS = ("action", "relation", "size", "surface", "agent")
+_LIKENESS = 0.8
+
+
+class _Name(NamedTuple):
+    kind: str
+    name: str
+    arity: int = 0
+
+
+_GIVEN = {
+    *(_Name("predicate", name, 2) for name in _ATTRIBUTES),
+    *(_Name("size", size) for size in WIDTHS),
+    *(_Name("surface", surface) for surface in ("flat", "irregular")),
+}
+
+
+def check_vocabulary(added: Sequence[Axiom], domain: Iterable[Axiom]) -> None:
+    """Refuse a name that is surely a slip, and warn of one that nothing defines."""
+    known = _GIVEN.union(*({*_concluded(axiom), *_read(axiom)} for axiom in domain))
+    concluded = {name: axiom for axiom in reversed(added) for name in _concluded(axiom)}
+    read = {name: axiom for axiom in reversed(added) for name in _read(axiom)}
+    for name, axiom in (*reversed(read.items()), *reversed(concluded.items())):
+        is_helper = name in read and name in concluded and name.kind != "action"
+        if name in known or is_helper:
+            continue
+        path, _, line = axiom.source.rpartition(":")
+        meant = known | concluded.keys() if name in read else known
+        if fault := _fault(name, {each for each in meant if each != name}):
+            raise BadFile(path, fault, int(line))
+        if name in read:
+            cause = f"no rule or fact gives the {name.kind} '{name.name}', so it is never true"
+            logging.getLogger(__name__).warning("%s", BadFile(path, cause, int(line)))
+
+
+def _fault(name: _Name, others: set[_Name]) -> str | None:
+    peers = {other.name: other for other in sorted(others) if other.kind == name.kind}
+    if same := peers.get(name.name):
+        return f"the {name.kind} '{name.name}' takes {same.arity} arguments, not {name.arity}"
+    if name.kind == "predicate" and _Name("fluent", name.name, name.arity) in others:
+        return f"'{name.name}' is a fluent: write holds({name.name}(...),I)"
+    if name.kind == "fluent" and _Name("predicate", name.name, name.arity) in others:
+        return f"'{name.name}' is a static: write it without holds(...,I)"
+    if name.kind != "relation" and name.arity == 2 and _Name("relation", name.name) in others:
+        return f"'{name.name}' is a relation: write holds(relation({name.name},A,B),I)"
+    if close := difflib.get_close_matches(name.name, peers, 1, _LIKENESS):
+        return f"there is no {name.kind} '{name.name}'; did you mean '{close[0]}'?"
+    if name.kind in _CLOSED_KINDS:
+        return f"there is no {name.kind} '{name.name}'; choose from {', '.join(peers)}"
+    return None
+
+
+def _concluded(axiom: Axiom) -> Iterator[_Name]:
+    return (name for literal in conclusions_of(axiom.head) for name in _names(literal))
+
+
+def _read(axiom: Axiom) -> Iterator[_Name]:
+    premises = (*axiom.body, *([] if isinstance(axiom.head, Term) else [axiom.head]))
+    return (name for each in premises for literal in literals_of(each) for name in _names(literal))
+
+
+def _names(literal: Term) -> Iterator[_Name]:
+    yield _Name("predicate", literal.name, len(literal.args))
+    match literal:
+        case Term("has_size" | "has_surface" as attribute, (_, str(value))):
+            yield _Name(attribute.removeprefix("has_"), value)
+        case Term("holds" | "occurs" as wrapper, (Term(name, arguments), _)):
+            yield _Name("fluent" if wrapper == "holds" else "action", name, len(arguments))
+            first = arguments[0] if arguments else None
+            if isinstance(first, str) and name in ("relation", "pickup", "putdown", "in_hand"):
+                yield _Name("relation" if name == "relation" else "agent", first)
