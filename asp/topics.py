@@ -10,6 +10,7 @@ Topic = tuple[str, ...]
 
 ON: Topic = ("holds/2", "relation", "on")
 IN_HAND: Topic = ("holds/2", "in_hand")
+HEIGHT: Topic = ("holds/2", "tower_height")
 STABLE: Topic = ("holds/2", "stable")
 OCCLUDED: Topic = ("holds/2", "occluded")
 

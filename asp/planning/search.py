@@ -14,11 +14,13 @@ from ...world.logic import Term, argument_text
 from ...world.scene import FLOOR, HAND, TABLE
 from ..solving import encoding, facts, ground, name, number, term_of
 from ..state import support_facts
+from .drifting import least_steps
 from .problem import Draft, Problem, unmet_rules
 from .relaxation import Outline
 from .space.sites import Sites
 
-_CONFLICTS = 3000  # in one slice of the search
+_CONFLICTS = 2000  # in one slice of the search
+_POLISHING = 2 * 10**7  # conflicts times rules, for choosing among equally short plans
 _OPTIONS = ("--heuristic=Domain", "--opt-mode=opt", "--models=0")
 
 
@@ -29,6 +31,8 @@ class Bounds:
     steps: int
     outline: Outline | None = None
     most_exceptions: int | None = None
+    errands: tuple[str, ...] = ()  # in place of an outline, where added effects move things
+    among: frozenset[str] | None = None  # the only objects to be moved or built on
     in_order: bool = False  # pick the objects up as the outline does
     banned: tuple[Draft, ...] = ()
     ignores_goal: bool = False
@@ -42,21 +46,33 @@ class Search:
         self.finished = False
         self.found: Draft | None = None
         self._cost: list[int] = []
+        self._size = 0.0
         self._control = ground(*self._program(), options=_OPTIONS)
-        self._control.configuration.solve.solve_limit = str(_CONFLICTS)  # type: ignore[union-attr]
 
-    def advance(self) -> None:
-        """Search for a while. A plan that has been found gets one more slice to improve."""
-        self._problem.check_time()
-        polishing = self.found is not None
-        self.finished = self._control.solve(on_model=self._keep).exhausted or polishing
+    def advance(self) -> float:
+        """Search for a while. Returns the work done, very roughly in a laptop's milliseconds."""
+        result = self._solve(_CONFLICTS, first_only=True)
+        self.finished = result.satisfiable is not None
+        statistics, counted = self._control.statistics, self._size
+        self._size = counted or statistics["problem"]["lp"]["rules"]
+        conflicts = statistics["solving"]["solvers"]["conflicts"]
+        if any(self._cost):
+            self._configure("opt_mode", ",".join(["opt", *map(str, self._cost)]))
+            self._solve(min(_CONFLICTS, int(_POLISHING / self._size) + 200), first_only=False)
+        return float(2 + (self._size - counted) / 400 + conflicts * (0.02 + self._size / 4e6))
 
-    def _keep(self, model: clingo.Model) -> bool:
-        if self.found is None or model.cost < self._cost:
+    def _solve(self, conflicts: int, first_only: bool) -> clingo.SolveResult:
+        def keep(model: clingo.Model) -> bool:
             self._cost = model.cost
             self.found = self._draft([term_of(symbol) for symbol in model.symbols(shown=True)])
+            return not first_only
+
         self._problem.check_time()
-        return True
+        self._configure("solve_limit", str(conflicts))
+        return self._control.solve(on_model=keep)
+
+    def _configure(self, key: str, value: str) -> None:
+        setattr(self._control.configuration.solve, key, value)
 
     def _draft(self, atoms: Sequence[Term]) -> Draft:
         things, supports, sites = (
@@ -91,6 +107,8 @@ class Search:
             yield facts(self._sites.start())
         if bounds.outline:
             yield from self._progress(bounds.outline)
+        elif bounds.errands:
+            yield from self._errands(bounds.errands)
         if bounds.most_exceptions is not None:
             yield f"_most_exceptions({bounds.most_exceptions})."
         if rules.memoryless and rules.blocks_world and not problem.demands:
@@ -135,7 +153,8 @@ class Search:
         script = bounds.outline.actions if bounds.outline and bounds.in_order else None
         for thing, above in loads.items():
             spare = self._slack() - sum(load not in expected for load in above)
-            if spare < 0 or scene.supports[thing] == FLOOR:
+            left_out = bounds.among is not None and thing not in bounds.among
+            if spare < 0 or left_out or scene.supports[thing] == FLOOR:
                 continue
             text, first = argument_text(thing), 2 * len(above)
             yield f"_may_receive({text},{first}..{last})."
@@ -153,6 +172,13 @@ class Search:
         yield facts(Term("_reserved", (thing,)) for thing in reserved)
         yield facts(Term("_leaves", (thing,)) for thing in filter(None, [problem.held_at_end]))
         yield f"_slack({self._slack()}). {encoding('progress')}"
+
+    def _errands(self, things: Sequence[str]) -> Iterator[str]:
+        aimed = (thing for thing, support in self._problem.targets.items() if support != HAND)
+        yield facts(Term("_must", (thing,)) for thing in things)
+        yield facts(Term("_aimed", (thing,)) for thing in aimed)
+        slack = self._bounds.steps - least_steps(self._problem, things)
+        yield f"_slack({slack}). {encoding('errands')}"
 
     def _ban(self, draft: Draft) -> str:
         literals = [f"occurs({action.term},{step})" for step, action in enumerate(draft.actions)]

@@ -13,6 +13,7 @@ from dataclasses import replace
 from ...world import geometry
 from ...world.goals import Goal, Impossible, Plan, PlanResult, Rests, Unfinished
 from ...world.scene import HAND
+from .drifting import errands, least_steps
 from .problem import Draft, OutOfTime, Problem
 from .proofs import causes
 from .proofs.probes import Probes
@@ -20,10 +21,10 @@ from .proofs.prover import Prover
 from .relaxation import Outline, outline
 from .replay import Judgement, instances, replay
 from .search import Bounds, Search
-from .space.layout import lay_out
+from .space.layout import layouts
 from .space.sites import Sites
 
-_STATES_PER_SLICE = 150
+_SPARE_TOWERS = 6  # in a large scene, a first try uses only this many besides those of the goal
 _ORDERED_FROM = 12  # steps; a shorter plan is found as quickly without the outline's order
 
 
@@ -68,7 +69,7 @@ class _Strategy:
             self._stand_still()
         self._refuse_if(causes.by_the_goal)
         if problem.rules.blocks_world:
-            self._try_outline(outline(problem, {}))
+            self._try_outline(outline(problem, {}), tries=1)
         if not in_place:
             self._stand_still()
         if problem.rules.blocks_world:
@@ -79,7 +80,7 @@ class _Strategy:
             self._settle_if_best()
             demanded = [demand.action.thing for demand in problem.demands]
             also = [t for t in demanded if t and t != problem.held_at_end]
-            self._try_outline(outline(problem, probes.blockers, [*probes.shaky, *also]))
+            self._try_outline(outline(problem, probes.blockers, [*probes.displaced, *also]))
         self._refuse_if(causes.by_arrangement)
         self._check_demands()
 
@@ -93,10 +94,11 @@ class _Strategy:
         if found := refute(self._problem):
             raise _Settled(causes.smallest_cause(self._problem, refute, found))
 
-    def _try_outline(self, sketch: Outline) -> None:
-        previous, self._outline = self._outline, sketch
-        if not self._problem.demands and (not previous or previous.actions != sketch.actions):
-            if draft := lay_out(self._problem, Draft(sketch.actions)):
+    def _try_outline(self, sketch: Outline, tries: int | None = None) -> None:
+        self._outline = sketch
+        drafts = () if self._problem.demands else layouts(self._problem, Draft(sketch.actions))
+        for draft in itertools.islice(drafts, tries):
+            if not self._tried or self._tried.draft != draft:
                 self._tried = replay(self._problem, draft)
                 self._offer(self._tried)
 
@@ -121,28 +123,44 @@ class _Strategy:
 
     def _search(self) -> None:
         problem, sketch = self._problem, self._outline
-        first = len(sketch.actions) if sketch else 1
+        due = () if sketch else errands(problem)
+        first = len(sketch.actions) if sketch else least_steps(problem, due)
         latest = max((demand.step or 0 for demand in problem.demands), default=0)
-        for index, steps in enumerate(itertools.count(first, 2 if sketch else 1)):
+        few = self._few_objects(sketch.must) if sketch else None
+        for steps in itertools.count(first, 2 if sketch else 1):
             if steps <= latest:
                 continue
-            if index == 0 and steps >= _ORDERED_FROM and not problem.demands:
-                self._search_within(Bounds(steps, sketch, self._least_exceptions, in_order=True))
-            self._search_within(Bounds(steps, sketch))
-            if index or self._best:
-                self._prove(index)
+            # Any plan of this length with no avoidable exception is best, so narrow tries come first.
+            bounds = Bounds(steps, sketch, self._least_exceptions, due)
+            if sketch and steps == first >= _ORDERED_FROM and not problem.demands:
+                self._search_within(replace(bounds, in_order=True))
+            if few:
+                self._search_within(replace(bounds, among=few))
+            self._search_within(replace(bounds, most_exceptions=None))
+
+    def _few_objects(self, must: tuple[str, ...]) -> frozenset[str] | None:
+        problem = self._problem
+        involved = {*must, *problem.targets, *problem.targets.values()}
+        towers = sorted(problem.scene.towers(), key=len)
+        spare = [tower for tower in towers if involved.isdisjoint(tower)]
+        if len(spare) < _SPARE_TOWERS * 1.5:
+            return None
+        left_out = itertools.chain(*spare[_SPARE_TOWERS:])
+        return frozenset(problem.scene.things).difference(left_out)
 
     def _search_within(self, bounds: Bounds) -> None:
         """Offer ever better plans of this length, until there is none."""
+        narrowed = bounds.most_exceptions is not None
         while True:
-            if self._best and not bounds.in_order:
+            if self._best and not narrowed:
                 bounds = replace(bounds, most_exceptions=self._best.cost - 1)
             search = Search(self._problem, bounds, self._sites_if_needed())
-            search.advance()
             while not search.finished:
+                work = search.advance()
                 if not search.found:
-                    self._prove(1)
-                search.advance()
+                    self._prove(work)
+                if narrowed and not search.finished:
+                    return
             if search.found is None:
                 return
             if not self._offer_draft(search.found):
@@ -153,11 +171,10 @@ class _Strategy:
     def _offer_draft(self, draft: Draft) -> bool:
         """Offer it with the best spots, or else with the sites that ASP chose."""
         unplaced = replace(draft, actions=tuple(replace(a, spot=None) for a in draft.actions))
-        laid_out = (lay_out(self._problem, each) for each in dict.fromkeys((unplaced, draft)))
-        judgements = [replay(self._problem, each) for each in laid_out if each]
-        before = self._best
-        for judgement in sorted(judgements, key=lambda each: each.cost):
-            self._offer(judgement)
+        problem, before = self._problem, self._best
+        drafts = itertools.chain(layouts(problem, unplaced), layouts(problem, draft))
+        for each, _ in itertools.groupby(drafts):
+            self._offer(replay(problem, each))
         return self._best is not before
 
     def _sites_if_needed(self) -> Sites | None:
@@ -177,26 +194,23 @@ class _Strategy:
         if self._best and self._best.cost <= self._least_exceptions:
             raise _Settled(self._plan(self._best))
 
-    def _prove(self, effort: int) -> None:
-        problem = self._problem
+    def _prove(self, work: float) -> None:
+        problem, best = self._problem, self._best
         if time.monotonic() > self._patience:
             raise OutOfTime
         sites = self._sites if self._cramped else None
         prover = self._prover = self._prover or Prover(problem, sites)
-        if self._best:
-            prover.count_exceptions(self._best.cost)
-        if not self._best or prover.exceptions < self._best.cost:
-            prover.advance(_STATES_PER_SLICE * effort**2)
-        if math.isinf(prover.exceptions) and not self._best:
-            raise _Settled(causes.proven_cause(problem, self._cramped, self._tried))
-        self._least_exceptions = max(self._least_exceptions, min(prover.exceptions, 2**31))
+        prover.advance(work, best.cost if best else math.inf)
+        if math.isinf(prover.exceptions) and not best:
+            cause = causes.proven_cause(problem, prover.work_done, self._cramped, self._tried)
+            raise _Settled(cause)
+        self._least_exceptions = int(max(self._least_exceptions, min(prover.exceptions, 2**31)))
         self._settle_if_best()
-        if (draft := prover.found) and not problem.demands and problem.rules.blocks_world:
-            prover.found = None
-            placed = lay_out(problem, draft)
-            judgement = replay(problem, placed) if placed else None
-            if judgement and judgement.passed and judgement.cost <= self._least_exceptions:
-                self._offer(judgement)
+        if (draft := prover.take_plan()) and not problem.demands and problem.rules.blocks_world:
+            for placed in layouts(problem, draft):
+                judgement = replay(problem, placed)
+                if judgement.cost <= prover.exceptions:
+                    self._offer(judgement)
 
     def _plan(self, judgement: Judgement, proven: bool = True) -> Plan:
         draft = judgement.draft

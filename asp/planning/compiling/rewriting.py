@@ -7,16 +7,18 @@ from dataclasses import replace
 from ....world.logic import (
     Argument,
     Axiom,
+    Comparison,
     Not,
     Premise,
     Term,
     Variable,
+    conclusions_of,
     holds,
     parts,
     relation,
 )
-from ...topics import OCCLUDED, STABLE, opposite, topic
-from .timing import Timing, offset
+from ...topics import HEIGHT, OCCLUDED, STABLE, opposite, overlaps, topic
+from .timing import Timing, body_literals, offset
 
 _CAUTIOUS = (opposite(STABLE), OCCLUDED)
 _ANONYMOUS = Variable("_")
@@ -94,6 +96,33 @@ def without_tower_pairs(axiom: Axiom, label: str, timing: Timing) -> Iterator[Ax
                 yield from without_tower_pairs(replace(axiom, body=body), f"{label}x", timing)
                 return
     yield axiom
+
+
+def highest_height_named(axiom: Axiom) -> int | None:
+    """The highest number that a rule compares a tower's height with, or None if it does more."""
+    everything = [part for item in (axiom.head, *axiom.body) for part in parts(item)]
+    highest = 0
+    for literal in (*conclusions_of(axiom.head), *body_literals(axiom)):
+        if not overlaps(topic(literal), (HEIGHT, opposite(HEIGHT))):
+            continue
+        match literal:
+            case Term("holds", (Term(args=(_, int(height))), _), False) if literal != axiom.head:
+                highest = max(highest, height)
+            case Term("holds", (Term(args=(_, Variable() as height)), _), False):
+                tests = [
+                    p
+                    for p in axiom.body
+                    if isinstance(p, Comparison) and height in (p.left, p.right)
+                ]
+                bounds = [
+                    side for t in tests for side in (t.left, t.right) if isinstance(side, int)
+                ]
+                if everything.count(height) > len(bounds) + 1:
+                    return None
+                highest = max([highest, *bounds])
+            case _:
+                return None
+    return highest
 
 
 def _assurance(literal: Term) -> Term:

@@ -11,12 +11,12 @@ from functools import cached_property, lru_cache
 from ....world.logic import Argument, Axiom, Not, Origin, Term, conclusions_of
 from ...program import built_in
 from ...state import PAIR_RELATIONS, closed_world
-from ...topics import IN_HAND, ON, STABLE, Topic, opposite, overlaps, relation_topic, topic
+from ...topics import HEIGHT, IN_HAND, ON, STABLE, Topic, opposite, overlaps, relation_topic, topic
 from . import rewriting
 from .timing import Reach, Timing, body_literals, indirect_literals
 
 _PLACES = (ON, IN_HAND)
-_HEIGHT = ("holds/2", "tower_height")
+_JUDGED = (("-occurs/2",), opposite(STABLE))
 _PICKUP = ("occurs/2", "pickup")
 _BLOCKS_WORLD = ("relations.lp", "effects.lp", "executability.lp")
 
@@ -48,16 +48,17 @@ class Rulebook:
         ranked = list(rewriting.with_priorities(self.axioms))
         self._sources = [(n, rewriting.without_anonymous_variables(axiom)) for n, axiom in ranked]
         self.timing = Timing([axiom for _, axiom in self._sources])
-        heads = {topic(h) for a in axioms if a not in self._plain for h in conclusions_of(a.head)}
+        self.added = tuple(axiom for axiom in axioms if axiom not in self._plain)
+        heads = {topic(head) for axiom in self.added for head in conclusions_of(axiom.head)}
         self._added_heads = heads
         self._firm_heads = {
             topic(axiom.head)
             for axiom in axioms
             if isinstance(axiom.head, Term) and not axiom.is_default
         }
-        intact = self._plain <= set(axioms)
+        self.intact = self._plain <= set(axioms)
         # While this holds, nothing moves but by the arm, and the rules only take options away.
-        self.blocks_world = intact and not any(overlaps(place, heads) for place in _PLACES)
+        self.blocks_world = self.intact and not any(overlaps(place, heads) for place in _PLACES)
         self._rules = list(self._compile(quick=True))
         self._kept = self._needed(self._rules, (*_PLACES, *asked))
 
@@ -86,13 +87,13 @@ class Rulebook:
     @cached_property
     def tracks_heights(self) -> bool:
         """Whether the search is to keep tower heights itself, which is much cheaper."""
-        needed = any(_HEIGHT in rule.heads for rule in self._kept)
-        return needed and self.blocks_world and not overlaps(_HEIGHT, self._added_heads)
+        needed = any(HEIGHT in rule.heads for rule in self._kept)
+        return needed and self.blocks_world and not overlaps(HEIGHT, self._added_heads)
 
     @cached_property
     def for_search(self) -> str:
         own = self.tracks_heights
-        return self._text(rule for rule in self._kept if not (own and _HEIGHT in rule.heads))
+        return self._text(rule for rule in self._kept if not (own and HEIGHT in rule.heads))
 
     @cached_property
     def for_replay(self) -> str:
@@ -102,7 +103,7 @@ class Rulebook:
     @cached_property
     def for_witnesses(self) -> str:
         """As for a replay, and `_why` gives the instances of the verdicts that are `_asked`."""
-        return self._text(self._needed(self._given(self._compile(quick=False)), self._asked))
+        return self._text(self._needed(self._given(self._verbose), self._asked), exact=True)
 
     @cached_property
     def for_probes(self) -> str:
@@ -111,19 +112,19 @@ class Rulebook:
 
     @cached_property
     def for_probe_witnesses(self) -> str:
-        return self._text(self._needed(self._certain(self._compile(quick=False)), self._asked))
+        return self._text(self._needed(self._certain(self._verbose), self._asked), exact=True)
+
+    @property
+    def has_transitions(self) -> bool:
+        """Whether the rules that move things can be applied to a state without its history."""
+        return self.survives(_PLACES)
 
     @cached_property
-    def for_transitions(self) -> str | None:
-        """For one step from any state, or None if the rules that move things cannot be so used.
-
-        Rules about the history or about positions are left out, so more may be possible here.
-        """
+    def for_transitions(self) -> str:
+        """For one step from any state, without the rules about the history or about positions."""
         kept = [
             rule for rule in self._kept if self.survives(rule.reads) and rule.reach != "history"
         ]
-        if not self.survives(_PLACES):
-            return None
         lines = [self._text(rule for rule in kept if rule.reach != "initial")]
         for rule in kept:
             if rule.reach == "initial":
@@ -139,6 +140,10 @@ class Rulebook:
         return not any(overlaps(about, self._lost) for about in topics)
 
     @cached_property
+    def _verbose(self) -> list[Rule]:
+        return list(self._compile(quick=False))
+
+    @cached_property
     def _lost(self) -> set[Topic]:
         lost = {relation_topic(name) for name in PAIR_RELATIONS}
         lost |= {head for rule in self._kept if rule.reach == "history" for head in rule.heads}
@@ -149,14 +154,34 @@ class Rulebook:
                     lost |= rule.heads
         return {about for about in lost if about[0] != "occurs/2"}
 
-    def _text(self, rules: Iterable[Rule]) -> str:
+    @cached_property
+    def _ceiling(self) -> int | None:
+        """The height from which the rules tell no towers apart, if there is one."""
+        kept = {rule.heads for rule in self._kept}
+        heights = [
+            rewriting.highest_height_named(source)
+            for _, source in self._sources
+            if source not in self._plain
+            if source.head is None or self._is_used(source, kept)
+        ]
+        known = [height for height in heights if height is not None]
+        return max(known, default=0) + 1 if len(known) == len(heights) else None
+
+    @staticmethod
+    def _is_used(source: Axiom, kept: set[frozenset[Topic]]) -> bool:
+        heads = frozenset(map(topic, conclusions_of(source.head)))
+        return heads in kept or any(overlaps(head, _JUDGED) for head in heads)
+
+    def _text(self, rules: Iterable[Rule], exact: bool = False) -> str:
+        ceiling = None if exact else self._ceiling
+        top = f"_ceiling({ceiling})." if ceiling else "_ceiling(N) :- _objects(N)."
         hard = (
             f"_hard({number})."
             for number, axiom in enumerate(self.axioms)
             if isinstance(axiom.head, Term) and topic(axiom.head) == opposite(STABLE)
             if not axiom.is_default
         )
-        return "\n".join((*(rule.text for rule in rules), *hard))
+        return "\n".join((*(rule.text for rule in rules), *hard, top))
 
     @staticmethod
     def _given(rules: Iterable[Rule]) -> list[Rule]:
@@ -189,7 +214,10 @@ class Rulebook:
             )
             forms = [(form, True) for form in self._verdicts(number, source, not quick)]
             if source.head is not None:
-                forms.append((source, self._may_fail(source, self.axioms[number])))
+                stated = self.axioms[number]
+                against_action = isinstance(source.head, Term) and source.head.name == "occurs"
+                guarded = stated if against_action and stated.is_default else source
+                forms.append((guarded, self._may_fail(source, stated)))
             for part, (form, essential) in enumerate(forms):
                 pieces = [form]
                 if walks:
@@ -243,6 +271,9 @@ def _rule(axiom: Axiom, reach: Reach, monotone: bool, added: bool, essential: bo
         reads |= {opposite(head) for head in heads if head[0] != "occurs/2"}
     head = axiom.head if isinstance(axiom.head, Term) else None
     text = str(axiom)
-    if _HEIGHT in heads and _HEIGHT in reads and not added:
-        text = f"{text[:-1]}; _objects(_Most); N < _Most."  # grounding would follow cycles forever
+    if HEIGHT in heads and HEIGHT in reads and not added:
+        # Without a ceiling, grounding would climb possible cycles forever.
+        top = "holds(tower_height(B,N),I), _ceiling(N)"
+        text = f"{text[:-1]}; _ceiling(M); N < M."
+        text += f" holds(tower_height(A,N),I) :- holds(relation(on,A,B),I), {top}."
     return Rule(text, head, frozenset(heads), frozenset(reads), reach, monotone, added, essential)

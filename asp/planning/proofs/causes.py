@@ -18,7 +18,7 @@ from .shrinking import shrink
 
 Refuter = Callable[[Problem], Impossible | None]
 
-_SWEPT_STATES = 1500  # for each try at leaving something out
+_MARGIN = 1.5  # a proof from fewer premises may be longer
 
 
 def by_the_goal(problem: Problem) -> Impossible | None:
@@ -37,7 +37,7 @@ def by_probes(problem: Problem, probes: Probes | None = None) -> Impossible | No
     verdicts = probes.obstacles
     if not verdicts:
         try:
-            touched = _touched(problem, outline(problem, probes.blockers, probes.shaky).must)
+            touched = _touched(problem, outline(problem, probes.blockers, probes.displaced).must)
         except Deadlock as deadlock:
             verdicts = probes.behind(deadlock)
         else:
@@ -70,14 +70,16 @@ def smallest_cause(problem: Problem, refute: Refuter, found: Impossible) -> Impo
     return found
 
 
-def proven_cause(problem: Problem, cramped: bool, tried: Judgement | None) -> Impossible:
-    """The cause of an impossibility that a `Prover` found. `tried` is a plan that failed."""
+def proven_cause(
+    problem: Problem, work: float, cramped: bool, tried: Judgement | None
+) -> Impossible:
+    """The cause of an impossibility that took a `Prover` this work. `tried` is a failed plan."""
 
     def refute(smaller: Problem) -> Impossible | None:
         if replay(smaller, Draft(())).passed:
             return None
         prover = Prover(smaller, Sites(smaller) if cramped else None)
-        prover.advance(_SWEPT_STATES)
+        prover.advance(work * _MARGIN)
         goal = smaller.goal
         return (
             Impossible(goal.conditions, goal.untouched) if math.isinf(prover.exceptions) else None

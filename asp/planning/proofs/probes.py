@@ -5,7 +5,7 @@ other object that has not moved yet. When it is last put down, the tower beneath
 A rule that reads these through no negation has the same say in every plan.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ....world import geometry
@@ -29,12 +29,22 @@ class Probes:
         self._texts: list[str] = []
         self._reasons: dict[tuple[str, str], Verdict] = {}
         self.blockers: dict[str, list[str]] = {}
-        self.shaky: list[str] = []  # to be made stable, which takes moving them
+        self.displaced: list[str] = []  # what cannot stay where it is
         self.exceptions = 0  # that every plan needs
         self.obstacles: tuple[Verdict, ...] = ()  # together, these rule the goal out
-        self._probe_pickups()
-        if not self.obstacles:
-            self._probe_putdowns()
+        self._probe_stability()
+        self._probe_goal_state()
+        placed: set[str] = set()
+        while not self.obstacles:
+            must = must_move(problem, self.blockers, self.displaced)
+            lifted = (t for t in (*must, problem.held_at_end) if t and t != problem.scene.held)
+            if fresh := [thing for thing in dict.fromkeys(lifted) if thing not in self.blockers]:
+                self._probe_first_pickups(fresh)
+            elif fresh := [thing for thing in must if thing not in placed]:
+                self._probe_last_putdowns(fresh, set(must))
+                placed.update(fresh)
+            else:
+                break
 
     def behind(self, deadlock: Deadlock) -> tuple[Verdict, ...]:
         """The rules by which these objects wait for one another."""
@@ -63,20 +73,22 @@ class Probes:
             for found in witnesses(self._problem, verdicts, rules.for_probe_witnesses, *texts)
         )
 
-    def _probe_pickups(self) -> None:
-        problem, scene = self._problem, self._problem.scene
-        steady = [
-            c.thing for c in problem.goal.conditions if isinstance(c, Is) and c.state == "stable"
-        ]
+    def _probe_stability(self) -> None:
+        conditions = self._problem.goal.conditions
+        steady = (c.thing for c in conditions if isinstance(c, Is) and c.state == "stable")
         steps = {self._add(self._tower(thing)): thing for thing in steady}
         unsteady = {atom.args for atom in self._judge(steps) if atom.name == "_unsteady"}
-        self.shaky = [thing for step, thing in steps.items() if (thing, step) in unsteady]
-        while True:
-            moving = (*must_move(problem, self.blockers, self.shaky), problem.held_at_end)
-            fresh = [t for t in moving if t and t not in self.blockers and t != scene.held]
-            if not fresh or self.obstacles:
-                return
-            self._probe_first_pickups(list(dict.fromkeys(fresh)))
+        self.displaced += [thing for step, thing in steps.items() if (thing, step) in unsteady]
+
+    def _probe_goal_state(self) -> None:
+        problem = self._problem
+        final = [str(resting(thing, support)) for thing, support in problem.targets.items()]
+        for wish in problem.goal.conditions:
+            if isinstance(wish, Beside):
+                converse = geometry.CONVERSE.get(wish.relation, wish.relation)
+                final.append(str(relation(wish.relation, wish.thing, wish.reference)))
+                final.append(str(relation(converse, wish.reference, wish.thing)))
+        self.obstacles = _broken(self._judge([self._add(final)]))[:1]
 
     def _probe_first_pickups(self, things: Sequence[str]) -> None:
         problem, scene = self._problem, self._problem.scene
@@ -97,7 +109,7 @@ class Probes:
                     known = [*own, *self._tower(other), *between.get(other, ())]
                     probed[self._add(known, Action(thing))] = thing, other
         answer = self._judge(probed)
-        for verdict in verdicts_of(atom for atom in answer if atom.name == "_broken"):
+        for verdict in _broken(answer):
             thing, other = link = probed[verdict[2] - verdict[2] % _STRIDE]
             if thing == other:
                 self.obstacles = self.obstacles or (verdict,)
@@ -107,38 +119,38 @@ class Probes:
         costly = (probed[number(atom, 2)] for atom in answer if atom.name == "_costly")
         self.exceptions += sum(thing == other for thing, other in costly)
 
-    def _probe_putdowns(self) -> None:
-        problem = self._problem
-        subjects: dict[int, str | None] = {}
-        for thing in must_move(problem, self.blockers, self.shaky):
-            if (support := problem.targets.get(thing, HAND)) != HAND:
-                beneath = list(self._goal_tower(support))
-                before, after = (str(resting(thing, where)) for where in (HAND, support))
-                step = self._add([before, *beneath], Action(thing, support), [after, *beneath])
-                subjects[step] = thing
-        final = [str(resting(thing, support)) for thing, support in problem.targets.items()]
-        for wish in problem.goal.conditions:
-            if isinstance(wish, Beside):
-                converse = geometry.CONVERSE.get(wish.relation, wish.relation)
-                final.append(str(relation(wish.relation, wish.thing, wish.reference)))
-                final.append(str(relation(converse, wish.reference, wish.thing)))
-        subjects[self._add(final)] = None
-        for verdict in verdicts_of(a for a in self._judge(subjects) if a.name == "_broken"):
+    def _probe_last_putdowns(self, things: Sequence[str], must: set[str]) -> None:
+        """Try each on the goal's tower, and again as if that tower's base had never moved."""
+        targets = self._problem.targets
+        probed: dict[int, tuple[str, str | None]] = {}
+        for thing in things:
+            if (base := targets.get(thing, HAND)) == HAND:
+                continue
+            action, beneath = Action(thing, base), []
+            before, after = str(resting(thing, HAND)), str(resting(thing, base))
+            while base in targets:
+                beneath.append(str(resting(base, targets[base])))
+                base = targets[base]
+            probed[self._add([before, *beneath], action, [after, *beneath])] = thing, None
+            if base != TABLE and base not in must:
+                beneath += self._tower(base)
+                probed[self._add([before, *beneath], action, [after, *beneath])] = thing, base
+        for verdict in _broken(self._judge(probed)):
             _, subject, step = verdict
+            thing, stayer = probed[step - step % _STRIDE]
             # Another object may have been unstable before, for a reason that the probe lacks.
-            if step % _STRIDE == 0 or subject in (0, subjects[step - 1]):
+            if step % _STRIDE and subject not in (0, thing):
+                continue
+            if stayer is None:
                 self.obstacles = (verdict,)
                 return
+            self._reasons.setdefault((TABLE, stayer), verdict)
+            self.displaced.append(stayer)
 
     def _tower(self, thing: str) -> list[str]:
         scene = self._problem.scene
         tower = (thing, *scene.beneath(thing))
         return [str(resting(t, scene.supports[t])) for t in tower if scene.supports[t] != FLOOR]
-
-    def _goal_tower(self, thing: str) -> Iterator[str]:
-        while thing != TABLE and (support := self._problem.targets.get(thing)):
-            yield str(resting(thing, support))
-            thing = support
 
     def _add(
         self, before: Iterable[str], action: Action | None = None, after: Sequence[str] = ()
@@ -160,3 +172,7 @@ class Probes:
         return (
             best_answer(ground(problem.common_text, problem.rules.for_probes, *texts, _SHOWN)) or []
         )
+
+
+def _broken(answer: Iterable[Term]) -> tuple[Verdict, ...]:
+    return verdicts_of(atom for atom in answer if atom.name == "_broken")

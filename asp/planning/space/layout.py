@@ -1,7 +1,9 @@
 """Spots for the putdowns on the table, chosen one by one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
 
 import numpy as np
 
@@ -15,19 +17,33 @@ Wish = Beside | InRegion | AtSpot
 
 _PITCH = 0.02
 _WINDOWS = (0.16, 0.5)  # half the side of the squares searched around the ideal spot, in turn
+_WIDEST_WINDOW = 1.2
 _ELBOW_ROOM = 0.05  # between neighbours, where there is that much
 _LEAST_GAP = 0.002
 _TOWARD = {"left": (-1, 0), "right": (1, 0), "front": (0, -1), "behind": (0, 1)}
 # What a spot's faults weigh, in metres of carrying.
-_RESERVED, _HIDING, _CRAMPED = 1.0, 0.3, 4.0
+_TROUBLE, _RESERVED, _HIDING, _CRAMPED = 10.0, 1.0, 0.3, 4.0
 
 
-def lay_out(problem: Problem, draft: Draft) -> Draft | None:
-    """Give every table putdown that lacks one a spot, or None if one of them finds no room."""
-    return _lay_out(problem, draft, packed=False) or _lay_out(problem, draft, packed=True)
+class _Style(Enum):
+    ROOMY = auto()
+    PACKED = auto()
+    # Keep objects that are still to be handled out of the relations that the rules read.
+    SPARING_SUBJECTS = auto()
+    SPARING_REFERENCES = auto()
 
 
-def _lay_out(problem: Problem, draft: Draft, packed: bool) -> Draft | None:
+def layouts(problem: Problem, draft: Draft) -> Iterator[Draft]:
+    """Ways to give a spot to every table putdown that lacks one, the nicest first."""
+    first = _lay_out(problem, draft, _Style.ROOMY) or _lay_out(problem, draft, _Style.PACKED)
+    if first:
+        yield first
+    if first and first != draft and problem.rules.relations & geometry.LEVEL_RELATIONS:
+        styles = (_Style.SPARING_SUBJECTS, _Style.SPARING_REFERENCES)
+        yield from filter(None, (_lay_out(problem, draft, style) for style in styles))
+
+
+def _lay_out(problem: Problem, draft: Draft, style: _Style) -> Draft | None:
     moves = list(draft.moves())
     last_move = {move.thing: index for index, (_, move) in enumerate(moves)}
     wishes = [c for c in problem.goal.conditions if isinstance(c, Beside | InRegion | AtSpot)]
@@ -38,7 +54,9 @@ def _lay_out(problem: Problem, draft: Draft, packed: bool) -> Draft | None:
             moving = {thing for thing, last in last_move.items() if last > index}
             own = [] if move.thing in moving else list(_own_wishes(wishes, move.thing, moving))
             others = [w for w in wishes if w.thing in moving and w.thing != move.thing]
-            if (spot := _best_spot(scene, move.thing, own, others, packed)) is None:
+            handled = {thing for _, m in moves[index + 1 :] for thing in m.arguments}
+            trouble = partial(_trouble, scene, move.thing, handled, problem.rules.relations, style)
+            if (spot := _best_spot(scene, move.thing, own, others, style, trouble)) is None:
                 return None
             move = replace(move, spot=spot)
         scene = scene.after(move)
@@ -61,11 +79,11 @@ def _own_wishes(wishes: Sequence[Wish], thing: str, moving: set[str]) -> Iterato
             yield Beside(thing, name, wish.thing)  # type: ignore[arg-type]
 
 
-def standing(scene: Scene) -> Floats:
+def standing(scene: Scene, among: set[str] | None = None) -> Floats:
     """A row (x, y, width) for each distinct place where something stands."""
     widest: dict[Spot, float] = {}
     for thing, place in scene.places.items():
-        if place.support not in (HAND, FLOOR):
+        if place.support not in (HAND, FLOOR) and (among is None or thing in among):
             spot = place.position[:2]
             widest[spot] = max(widest.get(spot, 0.0), geometry.width(scene, thing))
     return np.array([(*spot, across) for spot, across in widest.items()]).reshape(-1, 3)
@@ -124,14 +142,21 @@ def fulfilling(scene: Scene, wish: Wish, x: Floats, y: Floats) -> Mask:
 
 
 def _best_spot(
-    scene: Scene, thing: str, own: Sequence[Wish], pending: Sequence[Wish], packed: bool
+    scene: Scene,
+    thing: str,
+    own: Sequence[Wish],
+    pending: Sequence[Wish],
+    style: _Style,
+    trouble: Callable[[Floats, Floats], Floats],
 ) -> Spot | None:
     across, others = geometry.width(scene, thing), standing(scene)
     ideals = [spot for wish in own for spot in ideal_spots(scene, wish)]
     origin = scene.places[thing].position[:2]
     # A spot that is asked for exactly may be as cramped as it was when something stood there.
     least = _LEAST_GAP if any(isinstance(wish, AtSpot) for wish in own) else FINGER_ROOM
-    for window in (*(() if packed and not own else _WINDOWS), None):
+    packed = style is _Style.PACKED
+    windows = _WINDOWS if own or style is _Style.ROOMY else () if packed else (_WIDEST_WINDOW,)
+    for window in (*windows, None):
         if window is None:
             x, y = snug_spots(scene, across, others)
         else:
@@ -148,7 +173,7 @@ def _best_spot(
         if not (free := room >= least - SLACK).any():
             continue
         x, y, room = x[free], y[free], room[free]
-        cost = _RESERVED * _reserved(scene, across, pending, x, y)
+        cost = _RESERVED * _reserved(scene, across, pending, x, y) + _TROUBLE * trouble(x, y)
         carried = np.hypot(x - origin[0], y - origin[1])
         if own:
             cost += np.min([np.hypot(x - ix, y - iy) for ix, iy in ideals], axis=0) + carried / 100
@@ -184,6 +209,29 @@ def _hiding(x: Floats, y: Floats, across: float, others: Floats) -> Floats:
     span = (across + others[:, 2]) / 2
     in_line = (np.abs(dx) < span) & (dy - span <= geometry.NEAR + SLACK)
     return np.asarray(in_line.sum(axis=1), dtype=float)
+
+
+def _trouble(
+    scene: Scene,
+    thing: str,
+    handled: set[str],
+    names: frozenset[str],
+    style: _Style,
+    x: Floats,
+    y: Floats,
+) -> Floats:
+    """How far each spot puts an object that is still to be handled into these relations."""
+    cost = np.zeros_like(x)
+    if style in (_Style.ROOMY, _Style.PACKED):
+        return cost
+    sign = 1 if style is _Style.SPARING_SUBJECTS else -1
+    views = [(standing(scene, handled), -sign), *[(standing(scene), sign)] * (thing in handled)]
+    for others, way in views:
+        dx, dy = way * (x[:, None] - others[:, 0]), way * (y[:, None] - others[:, 1])
+        span = (geometry.width(scene, thing) + others[:, 2]) / 2
+        masks = [level_relation(n, dx, dy, span) for n in sorted(names & geometry.LEVEL_RELATIONS)]
+        cost += np.all(masks, axis=0).any(axis=1) + np.any(masks, axis=2).sum(axis=0) / 10
+    return cost
 
 
 def _reserved(scene: Scene, across: float, wishes: Sequence[Wish], x: Floats, y: Floats) -> Floats:
