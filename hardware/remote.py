@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from ..world.arm import ArmSpec, HandPose
-from ..world.child import Child
+from ..world.child import Child, ChildLost
+from ..world.errors import DeviceError
 from .plugins import ARMS, find
 from .rig import Rig
 
@@ -27,7 +28,10 @@ class ArmProcess:
 
     @cached_property
     def spec(self) -> ArmSpec:
-        spec: ArmSpec = self._child.call("describe", timeout=ANSWER_SECONDS)
+        try:
+            spec: ArmSpec = self._child.call("describe", timeout=ANSWER_SECONDS)
+        except ChildLost as error:
+            raise DeviceError(f"{error}: check its address, its cable and that it is on") from error
         self._pass_on_halt()  # a child that was still connecting has heard none
         return spec
 

@@ -40,7 +40,8 @@ class Simulation:
         self._spectator = SimCamera(world, (480, 360), [aside])
         if gui:
             world.bullet.configureDebugVisualizer(world.bullet.COV_ENABLE_GUI, 0)
-            world.bullet.resetDebugVisualizerCamera(1.1 * scale, 130, -25, (x, 0.08, 0.2))
+            world.bullet.configureDebugVisualizer(world.bullet.COV_ENABLE_SHADOWS, 0)
+            world.bullet.resetDebugVisualizerCamera(0.7 * scale, 140, -28, (x, 0.1, 0.18))
 
     def begin_move(self, goal: HandPose) -> None:
         self._motion = self._panda.move(goal)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from .logic import Axiom, Term
+
+ObstacleKind: TypeAlias = Literal["forbidden", "unstable", "violation"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,7 +37,7 @@ class Obstacle:
     `facts` and `absent` are the grounds that were already so before the action.
     """
 
-    kind: Literal["forbidden", "unstable", "violation"]
+    kind: ObstacleKind
     axiom: Axiom
     derivation: Derivation
     facts: tuple[Term, ...]

@@ -1,6 +1,6 @@
 """What a sentence means, with every description already resolved to object ids."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -199,6 +199,7 @@ class TeachProperty:
 @dataclass(frozen=True, slots=True)
 class TeachRule:
     axiom: Axiom
+    more: tuple[Axiom, ...] = ()  # "the mug or the pig" takes one axiom each; all share a source
 
 
 @dataclass(frozen=True, slots=True)
@@ -249,6 +250,7 @@ class Declined:
     cause: Literal[
         "negated", "reported", "deferred", "own_voice", "no_such_object", "immovable",
         "no_referent", "nothing_asked", "unclear_same", "ambiguous", "out_of_scope",
+        "reserved_word", "no_earlier_place", "too_few",
     ]  # fmt: skip
     words: str = ""  # the part of the sentence at fault
 
@@ -285,3 +287,5 @@ class Situation:
     focus: tuple[str, ...] = ()  # the objects of the last answer
     words: Mapping[str, str] = field(default_factory=dict)  # taught word to meaning
     spoken: bool = False
+    # For "the unstable block": the objects of which the rules now make a fluent true, or false.
+    having: Callable[[str, bool], frozenset[str]] | None = None

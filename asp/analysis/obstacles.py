@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, repeat
 
 from ...world.actions import Action
-from ...world.explanations import Derivation, Enabling, Obstacle
+from ...world.explanations import Derivation, Enabling, Obstacle, ObstacleKind
 from ...world.history import Moment
 from ...world.logic import ANY, Axiom, Origin, Term, holds, occurs
 from ...world.scene import Scene
 from .analyzer import Beliefs
+from .patterns import covers
 from .recording import VIOLATED, fluent_name
 
 _MOST_CHECKED = 48  # nodes of one derivation
 _ACTIONS_AT_ONCE = 16
+_KINDS: dict[str, ObstacleKind] = {"occurs": "forbidden", "holds": "unstable", VIOLATED: "violation"}
 # Built-in fluents that need no further reason in a short answer.
 _SELF_EVIDENT = ("relation", "tower_height")
 
@@ -30,7 +32,7 @@ def obstacles(real: Beliefs, action: Action, supposed: Moment | None = None) -> 
     It is tried at the `supposed` moment if one is given, but only `real` beliefs are cited.
     """
     tried = real.analyzer.beliefs(supposed) if supposed else real
-    (found,) = map(list, forbidding(tried, [action]))
+    found = list(forbidding(tried, [action])[0])
     if supposed:
         found = _grounded_in(real, [("forbidden", each.derivation) for each in found])
     if _has_an_outcome(tried.moment.scene, action):
@@ -88,30 +90,33 @@ def _has_an_outcome(scene: Scene, action: Action) -> bool:
     return scene.held == action.thing != action.support
 
 
-def _consequences(beliefs: Beliefs, action: Action) -> list[tuple[str, Derivation]]:
-    """The rules that fire against the state after an action and did not against the one before."""
+def _consequences(beliefs: Beliefs, action: Action) -> list[tuple[ObstacleKind, Derivation]]:
+    """The rules that fire against an action once it is taken, or against the state after it."""
     step, book = beliefs.moment.step, beliefs.analyzer.book
     unstable = [holds(Term("stable", (ANY,)), at, False) for at in (step, step + 1)]
     done = occurs(action.term, step)
     after = beliefs.analyzer.beliefs(beliefs.moment.then(action))
     proofs = after.prove(*unstable, Term(VIOLATED, (ANY,)), done.complement(), with_last_step=True)
-    old: set[object] = set()
-    new: list[tuple[object, str, Derivation]] = []
-    for literal, group in proofs.items():
-        for proof in group:
-            if literal.name == "holds":
-                kind, key, mentioned = "unstable", (proof.axiom, literal.args[0]), [literal]
-            else:
-                kind, key = (
-                    ("violation" if literal.name == VIOLATED else "forbidden"),
-                    _identity(beliefs, proof),
-                )
-                mentioned = [*(node.literal for node in proof.walk()), *proof.absent]
-            if done in mentioned or any(book.step_of(each) == step + 1 for each in mentioned):
-                new.append((key, kind, proof))
-            else:
-                old.add(key)
-    return [(kind, proof) for key, kind, proof in new if key not in old]
+
+    def is_new(proof: Derivation) -> bool:
+        if proof.literal.name == "holds":
+            # Only making an object unstable counts, since a scene may begin that way.
+            before = proofs.get(book.at_step(proof.literal, step), ())
+            return not any(_is_usual(proof) or not _is_usual(old) for old in before)
+        mentioned = [*(node.literal for node in proof.walk()), *proof.absent]
+        steps = {book.step_of(each) for each in mentioned} - {None}
+        return done in mentioned or done.complement() in mentioned or steps <= {step + 1} or step + 1 in steps
+
+    return [
+        (_KINDS[literal.name], proof)
+        for literal, group in proofs.items()
+        for proof in group
+        if is_new(proof)
+    ]
+
+
+def _is_usual(proof: Derivation) -> bool:
+    return bool(proof.axiom and proof.axiom.is_default)
 
 
 def _identity(beliefs: Beliefs, proof: Derivation) -> tuple[Axiom | None, tuple[Term, ...]]:
@@ -120,7 +125,7 @@ def _identity(beliefs: Beliefs, proof: Derivation) -> tuple[Axiom | None, tuple[
     return proof.axiom, tuple(beliefs.analyzer.book.at_step(each, ANY) for each in premises)
 
 
-def _grounded_in(real: Beliefs, proofs: list[tuple[str, Derivation]]) -> list[Obstacle]:
+def _grounded_in(real: Beliefs, proofs: list[tuple[ObstacleKind, Derivation]]) -> list[Obstacle]:
     """Obstacles from derivations about a supposed state, citing only what is really so."""
     book, step = real.analyzer.book, real.moment.step
 
@@ -128,21 +133,21 @@ def _grounded_in(real: Beliefs, proofs: list[tuple[str, Derivation]]) -> list[Ob
         then = book.step_of(literal)
         return literal if isinstance(then, int) and then < step else book.at_step(literal, step)
 
-    nodes = [node for _, proof in proofs for node in islice(proof.walk(), 1, _MOST_CHECKED)]
-    true = set(real.find(*dict.fromkeys(now(node.literal) for node in nodes)))
+    asked = [node.literal for _, proof in proofs for node in islice(proof.walk(), 1, _MOST_CHECKED)]
+    asked += [literal for _, proof in proofs for literal in proof.absent]
+    true = set(real.find(*dict.fromkeys(map(now, asked))))
     found = []
     for kind, proof in proofs:
         if proof.axiom is None:
             continue
-        told = set(grounds(proof)[0])
 
         def is_real(node: Derivation, root: Derivation = proof) -> bool:
             return node is not root and now(node.literal) in true
 
+        told = set(grounds(proof)[0])
         frontier = [node for node in proof.walk(is_real) if is_real(node)]
-        deeper = (n.literal for top in frontier for n in top.walk() if n.literal in told)
-        facts = [now(each) for each in (*(node.literal for node in frontier), *deeper)]
-        absent = tuple(now(each) for each in proof.absent if not real.find(now(each)))
-        cited = tuple(dict.fromkeys(fact for fact in facts if fact in true))
-        found.append(Obstacle(kind, proof.axiom, proof, cited, absent))  # type: ignore[arg-type]
+        deeper = [node for top in frontier for node in top.walk() if node.literal in told]
+        facts = dict.fromkeys(now(node.literal) for node in (*frontier, *deeper) if is_real(node))
+        missing = (a for a in map(now, proof.absent) if not any(covers(a, each) for each in true))
+        found.append(Obstacle(kind, proof.axiom, proof, tuple(facts), tuple(missing)))
     return found

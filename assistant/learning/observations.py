@@ -5,11 +5,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
+from ...models.grounding.control import Grounding
+from ...models.grounding.scenes import with_relations
 from ...models.learning.examples import Example
+from ...models.perception.recognition.recognise import recognise
 from ...sim.dataset.labelling import Sample, make_sample
 from ...sim.table import TableWorld
 from ...world.errors import BadInput, DeviceError, import_extra
-from ...world.scene import Point, Scene
+from ...world.scene import FLOOR, Point, Scene
 from .reasoning import facts_of
 
 _Result = TypeVar("_Result")
@@ -29,7 +32,11 @@ class Observation:
 
 def observe(sample: Sample) -> Observation:
     """Perception gets the frame and the catalogue, never the true poses."""
-    scene = sample.truth
+    found = recognise([sample.frame], sample.truth.things, sample.truth.table).scene
+    things = {name: found.things[name] for name, on in found.supports.items() if on != FLOOR}
+    scene = with_relations(
+        Scene(things, {name: found.places[name] for name in things}), Grounding()
+    )
     assert sample.frame.pose is not None
     x, y, z = sample.frame.pose[:3, 3].tolist()
     example = Example(facts_of(scene), {"stable": sample.stable, "occluded": sample.occluded})

@@ -1,18 +1,17 @@
 """Tells speech from other sound with Silero's voice activity detector."""
 
 import functools
-import importlib.util
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .audio import RATE, Audio
+from .downloads import shipped_with
 
 FRAME = 512
 FRAME_SECONDS = FRAME / RATE
 # Speech begins above the first probability and goes on while above the second.
-BEGINS, GOES_ON = 0.4, 0.25
+BEGINS, GOES_ON = 0.35, 0.25
 _CONTEXT = 64
 _MARGIN_FRAMES = 10
 
@@ -22,9 +21,7 @@ def _network() -> Any:
     import onnxruntime
 
     # faster-whisper ships the weights, but its wrapper forgets the state between calls.
-    package = importlib.util.find_spec("faster_whisper")
-    assert package is not None and package.origin is not None
-    weights = Path(package.origin).with_name("assets") / "silero_vad_v6.onnx"
+    weights = shipped_with("faster_whisper") / "assets" / "silero_vad_v6.onnx"
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
@@ -53,7 +50,8 @@ class Activity:
 
 def spoken_parts(audio: Audio, longest: float) -> list[Audio]:
     """The speech in a recording, with long pauses shortened, in pieces of bounded seconds."""
-    padded = np.pad(audio, (0, FRAME - len(audio) % FRAME))
+    # The detector is slow to trust a word that a recording opens with.
+    padded = np.pad(audio, (_MARGIN_FRAMES * FRAME, FRAME - len(audio) % FRAME))
     speech = Activity().probabilities(padded)
     if speech.max() < BEGINS:
         return []

@@ -1,8 +1,10 @@
 """Keeps speech models in the user's cache folder, each there whole or not at all."""
 
 import contextlib
+import importlib.util
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -16,6 +18,14 @@ from ...world.errors import BadFile, DeviceError, WhybotError
 def cache_folder() -> Path:
     chosen = os.environ.get("WHYBOT_CACHE")
     return Path(chosen) if chosen else platformdirs.user_cache_path("whybot", appauthor=False)
+
+
+def shipped_with(package: str) -> Path:
+    """An installed package's folder, found without the cost of importing it."""
+    found = importlib.util.find_spec(package)
+    if found is None or found.origin is None:
+        raise ModuleNotFoundError(f"No module named {package!r}")
+    return Path(found.origin).parent
 
 
 def kept(name: str, make: Callable[[Path], Path]) -> Path:
@@ -53,12 +63,14 @@ def from_hub(
     """The folder that `convert(downloaded, folder)` fills from files on Hugging Face."""
 
     def make(scratch: Path) -> Path:
-        from huggingface_hub import constants, hf_hub_download
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
         from huggingface_hub.utils import logging
 
         logging.set_verbosity_error()
         constants.HF_HUB_DISABLE_TELEMETRY = True
         with downloading(name, "Hugging Face"):
+            # Offline, this fails at once, where a download would keep trying for half a minute.
+            get_hf_file_metadata(hf_hub_url(repository, files[0]), token=False, timeout=15)
             paths = [
                 hf_hub_download(repository, file, cache_dir=scratch, token=False) for file in files
             ]
@@ -72,13 +84,14 @@ def from_hub(
 
 @contextlib.contextmanager
 def downloading(name: str, source: str) -> Iterator[None]:
+    print(f"Downloading {name} from {source}, once.", file=sys.stderr)
     try:
         yield
     # The clients let the errors of several network libraries through.
     except Exception as error:
         raise DeviceError(
             f"Could not download {name} from {source} ({_cause(error)}). "
-            "It is needed only once: try again with a working connection."
+            "Try again with a working connection."
         ) from error
 
 

@@ -13,6 +13,23 @@ _EXAMPLE_TALK = (
     "Why did you move the {} in step 2? Place the {} next to the {}."
 )
 
+_MORE_TALK = (
+    "could you move the {} to the table",
+    "please stack the {} on top of the {}",
+    "put it down behind the {}",
+    "put the {} to the left of the {}",
+    "take the {} to the right of the {}",
+    "why did you not pick up the {}",
+    "why didn't you put the {} in front of the {}",
+    "why can't you put the {} on the {}",
+    "why do you believe that the {} is above the {}",
+    "what is on the {}",
+    "where is the {}",
+    "describe your plan",
+    "yes",
+    "no",
+    "stop",
+)
 _TASK_WORDS = """
     put place pick up down move stack take grab set lift drop hold clear it them that this and then
     the a to of on onto top under below above behind front left right next near beside table
@@ -46,12 +63,24 @@ def example_talk(names: Iterable[str], brief: bool = False) -> str:
 
     A `brief` utterance is most often one of three words.
     """
-    distinct = list(dict.fromkeys(name.removeprefix("the ") for name in names))[:_MOST_NAMES]
+    distinct = _distinct(names)
     slots = _EXAMPLE_TALK.count("{}")
     talk = _EXAMPLE_TALK.format(*itertools.islice(itertools.cycle(distinct or ["block"]), slots))
     talk += " Yes. No. Stop." if brief else ""
     others = distinct[slots:]
     return f"I see the {', the '.join(others)}. {talk}" if others else talk
+
+
+def example_sentences(names: Iterable[str]) -> list[str]:
+    """Lower-case sentences with every name in every place, for a statistical language model."""
+    things = [*_distinct(names), "block", "cube"]
+    patterns = [*sentences(_EXAMPLE_TALK.replace("2", "two")), *_MORE_TALK]
+    filled = (p.format(*pair) for p in patterns for pair in itertools.pairwise([*things, things[0]]))
+    return [" ".join(words(sentence)) for sentence in (*filled, *_TASK_WORDS.split())]
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(name.removeprefix("the ") for name in names))[:_MOST_NAMES]
 
 
 def name_words(names: Iterable[str]) -> set[str]:

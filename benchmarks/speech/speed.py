@@ -181,7 +181,7 @@ def idle(options):
         others, states = set(me.children()), []
         with contextlib.closing(Voice(SETTINGS, tuple, VoiceEvents(state=states.append))):
             wait_until(lambda: State.LISTENING in states)
-            time.sleep(1)
+            time.sleep(3)
             ours = [me, *set(me.children()) - others]
             began, before = time.perf_counter(), sum(sum(p.cpu_times()[:2]) for p in ours)
             room.speak(corpus.kitchen(options.data, "report")[: 20 * RATE])

@@ -29,8 +29,8 @@ def sight_cubes(frames: Sequence[Frame], side: float) -> list[Sighting | None]:
 
     `side` need only be rough.
     """
-    depths = np.ma.masked_invalid([frame.depth for frame in frames])
-    empty = np.ma.median(depths, axis=0).filled(np.nan)
+    empty = np.median([np.nan_to_num(frame.depth, nan=np.inf) for frame in frames], axis=0)
+    empty[np.isinf(empty)] = np.nan
     return [_sight(frame, empty, side) for frame in frames]
 
 

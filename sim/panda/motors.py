@@ -77,7 +77,8 @@ class Panda:
         ticks = math.ceil(max(1.5 * length / SPEED, math.sqrt(6 * length / ACCELERATION)) / TICK)
         for tick in range(1, ticks + 1):
             time = tick / ticks
-            yield self._tick(_between(start, end, time * time * (3 - 2 * time)))
+            self._tick(_between(start, end, time * time * (3 - 2 * time)))
+            yield
         yield from self._stand()
 
     def brake(self) -> Motion:
@@ -86,7 +87,8 @@ class Panda:
         share = 1.0
         for tick in range(BRAKING_TICKS):
             share += (1 - (tick + 1) / BRAKING_TICKS) ** 2
-            yield self._tick(_between(start, now, share))
+            self._tick(_between(start, now, share))
+            yield
         yield from self._stand()
 
     def set_fingers(self, gap: float) -> Motion:
@@ -94,7 +96,8 @@ class Panda:
         self._drive_fingers(gap)
         still, last = 0, self.gap()
         for _ in range(round(1 / TICK)):
-            yield self._world.step()
+            self._world.step()
+            yield
             now = self.gap()
             still, last = still + 1 if abs(now - last) < 2e-5 else 0, now
             if still == 6:
@@ -102,7 +105,8 @@ class Panda:
 
     def _stand(self) -> Motion:
         for _ in range(3):
-            yield self._tick(self._aim)
+            self._tick(self._aim)
+            yield
 
     def _tick(self, aim: HandPose) -> None:
         self._drive(aim)

@@ -141,14 +141,16 @@ def loopback_franka(answer):
             yield arm
 
 
-def test_each_fault_of_connecting_has_its_own_message():
+def test_each_fault_of_connecting_has_its_own_message(monkeypatch):
     for answer, message in [
         (None, "cannot connect to the Franka at 127.0.0.1"),
-        (lambda: b"", "cannot connect to the Franka at 127.0.0.1"),
         (lambda: struct.pack("<BH", 1, 5), r"version mismatch.*5\.9 or newer"),
     ]:
         with loopback_franka(answer) as arm, pytest.raises(DeviceError, match=message):
             arm.pose()
+    monkeypatch.setattr("whybot.hardware.remote.ANSWER_SECONDS", 1.0)
+    with loopback_franka(lambda: b"") as arm, pytest.raises(DeviceError, match="did not answer"):
+        arm.pose()
 
 
 @pytest.mark.parametrize("option", ["franka", "franka:", "Franka: "])

@@ -74,7 +74,7 @@ def test_damaged_weights_are_discarded(server):
 
 def test_an_offline_first_start_says_what_is_needed(server, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
-    with pytest.raises(DeviceError, match="needed only once: try again with a working connection"):
+    with pytest.raises(DeviceError, match="Try again with a working connection"):
         fetch_whisper()
 
 

@@ -28,8 +28,8 @@ def test_the_scenes_names_decide_the_spelling(whisper):
 
 
 def test_a_name_that_could_be_either_of_two_makes_it_unsure(whisper):
-    one, other = (spoken(f"Pick up the {name}.")[: round(1.2 * RATE)] for name in ("pig", "peg"))
-    heard = whisper.hear((one + other) / 2, ["peg", "pig"])
+    one, other = (spoken(f"Pick up the {name}.")[:19_000] for name in ("red", "bread"))
+    heard = whisper.hear((one + other) / 2, ["red", "bread"])
     assert heard.text.startswith("Pick up") and heard.unsure
 
 

@@ -63,7 +63,9 @@ class Room:
 
     def speak(self, audio):
         """Returns when it has all been said."""
-        self._run("pacat", "--device=air", "--latency-msec=100", *RAW, input=to_pcm(audio))
+        with tempfile.NamedTemporaryFile(dir=self._folder) as clip:
+            Path(clip.name).write_bytes(to_pcm(audio))
+            self._run("pacat", "--device=air", "--latency-msec=100", *RAW, clip.name)
 
     @contextlib.contextmanager
     def tap(self, sink):
@@ -75,8 +77,8 @@ class Room:
             finally:
                 process.kill()
 
-    def _run(self, *command, input=None):
-        subprocess.run(command, env=self._private, input=input, check=True, capture_output=True)
+    def _run(self, *command):
+        subprocess.run(command, env=self._private, check=True, capture_output=True)
 
 
 @contextlib.contextmanager

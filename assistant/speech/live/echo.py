@@ -77,14 +77,14 @@ class EchoCanceller:
 
     def clean(self, heard: Audio, played: Audio) -> Audio:
         """One frame of the microphone, given the frame that went to the loudspeaker meanwhile."""
-        self._heard = np.concatenate([self._heard[FRAME:], heard])
-        self._played = np.concatenate([self._played[FRAME:], played])
+        for history, frame in ((self._heard, heard), (self._played, played)):
+            history[:-FRAME], history[-FRAME:] = history[FRAME:], frame
         sounding = power(played) > 1e-9
         self._quiet_for = 0 if sounding else self._quiet_for + FRAME
         self._talked_frames += sounding
         if sounding and self._talked_frames % _FRAMES_PER_CHECK == 0:
             self._follow_the_room()
-        raw = self._heard[_HOP - _WINDOW - FRAME : _HOP - _WINDOW]
+        raw = self._heard[_HOP - _WINDOW - FRAME : _HOP - _WINDOW].copy()
         if self._delay is None or self._quiet_for > self._delay + 6 * _WINDOW:
             self.only_echo, self._echo_power, self._echo[:] = False, 0.0, 0
             return raw

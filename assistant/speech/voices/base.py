@@ -12,7 +12,7 @@ _AUDIBLE = 0.004
 
 class Synthesizer(ABC):
     def speak(self, sentence: str) -> Sound:
-        """The sentence as sound, without the silence that would delay its start and blur its end."""
+        """The sentence as sound, without silence to delay its start or blur its end."""
         # To eSpeak, which Piper uses too, double brackets hold phonemes.
         sound = self._render(sentence.translate(str.maketrans("[]_\0", "()  ")))
         audible = np.flatnonzero(np.abs(sound.samples) > _AUDIBLE)

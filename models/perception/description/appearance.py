@@ -27,8 +27,11 @@ def color_codes(pixels: NDArray[np.uint8], white: float = 1.0) -> NDArray[np.int
     codes[(hue > 5) & (hue < 45) & (value < 0.56 + 0.5 * (0.6 - saturation).clip(0))] = _CODE[
         "brown"
     ]
-    # Daylight tints white things blue.
-    plain = saturation < np.where((hue > 200) & (hue < 290), 0.3, 0.2)
+    codes[((hue > 340) | (hue <= 5)) & (saturation < 0.48) & (value <= 0.55)] = _CODE["brown"]
+    codes[(codes == _CODE["cyan"]) & (value < 0.5)] = _CODE["green"]
+    # Daylight tints white things blue, and washes yellow out.
+    bluish, yellowish = (hue > 200) & (hue < 290), (hue > 40) & (hue < 90)
+    plain = saturation < 0.2 + 0.1 * bluish - 0.09 * yellowish
     codes[plain] = np.where(value[plain] > 0.58, _CODE["white"], _CODE["gray"])
     codes[(value < 0.17) | (plain & (value < 0.27))] = _CODE["black"]
     return codes
@@ -52,8 +55,8 @@ def size_of(extent: Floats, among_blocks: bool) -> str:
 def has_flat_top(points: Floats, normals: Floats) -> bool:
     """Whether most of what faces up is level and at the top."""
     upward = normals[:, 2] > 0.4
-    level = (normals[:, 2] > 0.96) & (points[:, 2] > points[:, 2].max(initial=0) - 0.015)
-    return bool(level.sum() >= max(3, 0.55 * upward.sum()))
+    level = (normals[:, 2] > 0.95) & (points[:, 2] > points[:, 2].max(initial=0) - 0.015)
+    return bool(level.sum() >= max(3, 0.5 * upward.sum()))
 
 
 def shape_of(points: Floats, normals: Floats, extent: Floats) -> str:
@@ -62,7 +65,7 @@ def shape_of(points: Floats, normals: Floats, extent: Floats) -> str:
         return "mesh"
     inward = ((points.mean(0) - points)[:, :2] * normals[:, :2]).sum(1) > 0.2 * extent[1]
     if inward.mean() > 0.15 and extent[1] > 0.5 * extent[0]:
-        return "mug" if extent[2] > 0.7 * extent[1] else "bowl"
+        return "mug" if extent[2] > 0.7 * extent[1] and extent[0] < 0.15 else "bowl"
     if _is_ball(points, normals):
         return "ball"
     if _is_pyramid(points, normals, extent):

@@ -8,7 +8,7 @@ import numpy as np
 from ....world.colors import Rgb
 from ....world.errors import DeviceError
 from ....world.frame import Frame
-from ..points import Floats, Indices, Mask, coarser, coordinate, pixels_of, points_at
+from ..points import Floats, Indices, Labels, Mask, coarser, coordinate, pixels_of, points_at
 from ..segmentation.surfaces import smoothed
 
 OVERHANG = 0.06  # how far past the table's edge an object on it can reach
@@ -36,6 +36,12 @@ class Evidence:
             rows, columns, depth = pixels_of(frame, probes, frame.pose)
             empty |= frame.depth[rows, columns] > depth + self.tolerance / 2
         return empty
+
+    def image_of(self, values: Labels | Mask) -> Labels:
+        """One value for each point, laid out as the first frame."""
+        image, first = np.zeros(self.frames[0].depth.shape, np.int32), self.pixels >= 0
+        image.ravel()[self.pixels[first]] = values[first]
+        return image
 
     def count_for(self, area: float) -> float:
         """How many points one view has of so many square metres."""

@@ -76,8 +76,9 @@ def refined(solid: Solid, pose: Floats, points: Floats, tolerance: float) -> Flo
     """Gauss-Newton steps on the distances to the surface. What they do not pin down stays put."""
     nudges = np.vstack([np.zeros(4), np.diag([2e-4, 2e-4, 2e-4, 2e-4 / solid.half[0]])])
     for reach in (3 * tolerance, 1.5 * tolerance):
-        distances = solid.distance(to_local(points, pose + nudges))
-        near = distances[:, np.abs(distances[0]) < reach]
+        local = to_local(points, pose + nudges)
+        distances = solid.distance(local)
+        near = distances[:, (np.abs(distances[0]) < reach) & solid.clear_of_edges(local[0], reach)]
         slopes = near[1:] - near[0]
         damping = np.eye(4) * 3 * 2e-4**2
         pose = pose - np.linalg.solve(slopes @ slopes.T + damping, slopes @ near[0]) @ nudges[1:]

@@ -1,17 +1,18 @@
 """From calibrated frames and a catalogue of known things to a scene."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ....world.frame import Frame
-from ....world.scene import DEFAULT_TABLE, HAND, Scene, Source, Thing
+from ....world.scene import DEFAULT_TABLE, Scene, Source, Thing
 from ..points import Labels, Mask
 from .evidence import gather
 from .search import Search
 from .solids import Kind
+from .strangers import LEAST_AREA, find_strangers
 from .tracking import expected_fits, fallen_off, hidden, identify, placements
 
 WELL_SEEN = 0.5  # faces' worth of points
@@ -35,7 +36,10 @@ def recognise(
     table: tuple[float, float] = DEFAULT_TABLE,
     expected: Scene | None = None,
 ) -> Sighting:
-    """Every thing gets a place: seen, remembered, in the hand as expected, or else on the floor."""
+    """Every thing gets a place: seen, remembered, in the hand as expected, or else on the floor.
+
+    An object that the catalogue lacks is described and added to the scene.
+    """
     held = expected.held if expected else None
     loose = {name: thing for name, thing in catalogue.items() if name != held}
     awaited = expected_fits(expected, loose)
@@ -43,28 +47,29 @@ def recognise(
     search = Search(evidence, Counter(map(Kind.of, loose.values())), list(awaited.values()))
     reading = search.run()
     seen = identify(reading.fits, loose, awaited)
-    missing = {name: thing for name, thing in loose.items() if name not in seen}
+    numbers = {name: reading.fits.index(fit) + 1 for name, fit in seen.items()}
+    labels, things = evidence.image_of(reading.owners), dict(catalogue)
+    unexplained = evidence.image_of(reading.owners == 0) > 0
+    if unexplained.sum() > evidence.count_for(LEAST_AREA):
+        for stranger in find_strangers(frames[0], unexplained, _without(loose, seen), catalogue):
+            name = stranger.thing.id
+            things[name], seen[name], numbers[name] = stranger.thing, stranger.fit, len(numbers) + 1
+            labels[stranger.pixels] = numbers[name]
+    missing = _without(loose, seen)
     fits = seen | hidden(missing, awaited, seen, evidence)
-    places = placements(
-        fits, {n: Source.OBSERVED if n in seen else Source.REMEMBERED for n in fits}
-    )
-    things = dict(catalogue)
-    for name, thing in catalogue.items():
-        last = expected.places.get(name) if expected else None
+    places = placements(fits, {n: Source.OBSERVED if n in seen else Source.REMEMBERED for n in fits})
+    for name, thing in things.items():
         if name in fits:
             things[name] = replace(thing, extent=fits[name].solid.extent)
-        elif expected and last and last.support == HAND:
+        elif expected and name == held:
             things[name] = replace(thing, extent=expected.things[name].extent)
-            places[name] = replace(last, source=Source.OBSERVED)
+            places[name] = replace(expected.places[name], source=Source.OBSERVED)
         else:
-            places[name] = fallen_off(last)
-    labels = np.zeros(frames[0].depth.shape, np.int32)
-    first = evidence.pixels >= 0
-    labels.ravel()[evidence.pixels[first]] = reading.owners[first]
+            places[name] = fallen_off(expected.places.get(name) if expected else None)
     exact = all(fit.solid.form != "free" and fit.visible > WELL_SEEN for fit in seen.values())
-    return Sighting(
-        Scene(things, {name: places[name] for name in things}, table),
-        labels,
-        {name: reading.fits.index(fit) + 1 for name, fit in seen.items()},
-        exact and not missing and search.is_tidy(reading),
-    )
+    scene = Scene(things, {name: places[name] for name in things}, table)
+    return Sighting(scene, labels, numbers, exact and not missing and search.is_tidy(reading))
+
+
+def _without(things: Mapping[str, Thing], names: Collection[str]) -> dict[str, Thing]:
+    return {name: thing for name, thing in things.items() if name not in names}

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....world.colors import Rgb
 from ....world.scene import Point, Thing
-from ..points import Floats
+from ..points import Floats, Mask
 
 Form = Literal["block", "cylinder", "pyramid", "ball", "free"]
 
@@ -54,6 +54,13 @@ class Solid:
         else:
             away = np.maximum(np.maximum(x - wide, y - deep), np.abs(z) - high)
         return away
+
+    def clear_of_edges(self, local: Floats, margin: float) -> Mask:
+        """Which points are near one face only. At an edge, a flush neighbour's face carries on."""
+        near = np.abs(local) > self.half - margin
+        if self.form == "cylinder":
+            return ~(near[:, 2] & (np.hypot(local[:, 0], local[:, 1]) > self.half[0] - margin))
+        return np.asarray(near.sum(1) < 2 if self.form == "block" else local[:, 2] > margin - self.half[2])
 
 
 @lru_cache(maxsize=512)

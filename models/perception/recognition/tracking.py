@@ -68,14 +68,19 @@ def hidden(
             if load.bottom > kind.extent[2] - CONTACT
         ]
         for fit in options:
-            inset = 0.3 * min(fit.solid.extent) if fit.solid.form == "free" else 0.004
-            probes = to_table(shell(fit.solid, inset), fit.pose)
-            if evidence.seen_through(probes).mean() < 0.15 and not any(
-                collide(fit, o) for o in others
-            ):
+            if _out_of_sight(fit, evidence) and not any(collide(fit, other) for other in others):
                 placed[name] = fit
                 break
     return placed
+
+
+def _out_of_sight(fit: Fit, evidence: Evidence) -> bool:
+    def empty(inset: float) -> float:
+        return float(evidence.seen_through(to_table(shell(fit.solid, inset), fit.pose)).mean())
+
+    if fit.solid.form == "free":  # the corners of its box may well be empty
+        return empty(0.004) < 0.6 and empty(round(0.3 * min(fit.solid.extent), 4)) < 0.15
+    return empty(0.004) < 0.15
 
 
 def placements(fits: Mapping[str, Fit], sources: Mapping[str, Source]) -> dict[str, Placement]:

@@ -1,0 +1,97 @@
+"""Joins the clauses of a command into goals."""
+
+from dataclasses import replace
+
+from ...world.goals import Goal, Is, Rests
+from ...world.requests import AskWhere, Command, Control, Declined, NotUnderstood, Permit, Request
+from ...world.scene import HAND
+from ..grammar.tree import Node, Said
+from . import towers  # noqa: F401 - adds its deed
+from .context import Context, Trouble, requests
+from .deeds import Deed, deeds
+from .objects.referents import several
+
+
+def goals_of(context: Context, tree: Node) -> tuple[Goal, ...]:
+    constraints = []
+    while tree.name == "with_constraint":
+        tree, constraint = tree.args
+        constraints += [constraint] if constraint else []
+    stages = _stages(context, tree)
+    context.movers = ()
+    untouched = frozenset(id for things in constraints for id in several(context, things))
+    return tuple(
+        Goal(tuple(dict.fromkeys(c for deed in stage for c in deed.conditions)), untouched)
+        for stage in stages
+    )
+
+
+def goal_of(context: Context, tree: Node) -> Goal:
+    """For a question, the clauses as one goal: what would hold at the end."""
+    goals = goals_of(context, tree)
+    final = {(type(c) is Is, c.thing): c for goal in goals for c in goal.conditions}
+    return goals[0] if len(goals) == 1 else Goal(tuple(final.values()), goals[0].untouched)
+
+
+def _stages(context: Context, steps: Node) -> list[list[Deed]]:
+    first, *rest = steps.args if steps.name == "steps" else (steps,)
+    stages: list[list[Deed]] = []
+    for joiner, clause in (("then", first), *((link.name, link.args[0]) for link in rest)):
+        previous = stages[-1][-1] if stages else None
+        if clause.name == "put_too" and previous and previous.verb != "putdown":
+            # There is no "put" to carry over to this clause.
+            context.cost += 3
+        deed = deeds.of(context, clause)
+        context.moved += deed.things
+        if previous and previous.provisional and set(previous.things) == set(deed.things):
+            stages[-1][-1] = deed
+        elif joiner == "also" and all(_go_together(other, deed) for other in stages[-1]):
+            stages[-1].append(deed)
+        else:
+            stages.append([deed])
+    for deed in (deed for stage in stages for deed in stage):
+        if deed.unplaced:
+            raise Trouble(AskWhere(deed.things[0]), deed.unplaced)
+        if deed.verb == "move" and not deed.conditions:
+            raise Trouble(Declined("out_of_scope", "touch"))
+    return stages
+
+
+def _go_together(earlier: Deed, later: Deed) -> bool:
+    """Whether "and" asks for both at once. If one undoes the other, it means "and then"."""
+    if not set(earlier.things).isdisjoint(later.things) or not earlier.things:
+        return False
+    cleared = {c.thing for c in earlier.conditions if isinstance(c, Is)}
+    supports = {c.support for c in earlier.conditions if isinstance(c, Rests)}
+    loaded = {c.support for c in later.conditions if isinstance(c, Rests)}
+    lifted = later.verb == "pickup" and not supports.isdisjoint(later.things)
+    return cleared.isdisjoint(loaded) and HAND not in supports and not lifted
+
+
+@requests
+def command(context: Context, steps: Node) -> Request:
+    return Command(goals_of(context, steps))
+
+
+@requests
+def _imperative(context: Context, steps: Node, said: Said) -> Request:
+    verb = said.text.split()[0]
+    if verb in context.vocabulary.lexicon.lemmas:
+        # "Picked up the mug" or "putting it down" tells; it does not ask.
+        raise Trouble(Declined("reported", verb))
+    return command(context, steps)
+
+
+@requests
+def _permit(context: Context, things: Node) -> Request:
+    return Permit(frozenset(several(context, things)))
+
+
+@requests
+def _control(context: Context, word: str) -> Request:
+    return Control(word)  # type: ignore[arg-type]
+
+
+@requests
+def _declined(context: Context, cause: str, said: Said) -> Request:
+    return Declined(cause, said.raw)  # type: ignore[arg-type]

@@ -1,0 +1,165 @@
+"""Teaching and forgetting, and what people report."""
+
+from dataclasses import replace
+from typing import Literal
+
+from ...world import requests as told
+from ...world.goals import Beside, Rests
+from ...world.logic import Axiom, Term, relation
+from ...world.requests import Claim, Declined, Request
+from ...world.scene import HAND
+from ..grammar.tree import Node, Said
+from .axioms import MOST_AXIOMS, forbid, generally, is_general, rules
+from .claims import claims_of
+from .context import Context, Trouble, requests, unknown_word
+from .deeds import deeds
+from .objects.referents import one, several
+from .scene_questions import whether
+
+Kind = Literal["rule", "name", "word", "property", "any"]
+
+
+def _rule(context: Context, axioms: list[Axiom]) -> told.TeachRule:
+    if not 0 < len(axioms) <= MOST_AXIOMS:
+        raise Trouble(Declined("out_of_scope"))
+    first, *more = dict.fromkeys(replace(axiom, source=context.sentence) for axiom in axioms)
+    return told.TeachRule(first, tuple(more))
+
+
+@requests
+def _teach_rule(context: Context, rule: Node) -> Request:
+    return _rule(context, rules.of(context, rule))
+
+
+@requests
+def _prohibit(context: Context, deed: Node, said: Said) -> Request:
+    """ "Don't move fragile things" is a rule; "don't move the mug" is for now."""
+    things = [part for part in deed.args if isinstance(part, Node)]
+    things += [part.args[0] for part in things if part.name == "onto"]
+    if any(is_general(part) for part in things) and said.text != "do not move anything":
+        return _rule(context, forbid(context, deed, "always"))
+    try:
+        deeds.of(context, deed)  # so that "it" can point back at what was named
+    except Trouble:
+        context.cost += 1
+    return Declined("negated", said.raw)
+
+
+@requests
+def _teach_name(context: Context, thing: Node, title: Said) -> Request:
+    vocabulary = context.vocabulary
+    id, words = one(context, thing), title.text.split()
+    if all(word in vocabulary.lexicon.reserved for word in words) and title.text not in ("a", "i"):
+        raise Trouble(Declined("reserved_word", title.raw))
+    # "Call the mug red" or "name the pig please" are more likely something else.
+    context.cost += 0.3 * all(map(vocabulary.knows, words))
+    return told.TeachName(id, title.raw)
+
+
+@requests
+def _teach_word(context: Context, word: Said, meaning: Said) -> Request:
+    vocabulary = context.vocabulary
+    if any(part in vocabulary.lexicon.reserved for part in word.text.split()[:1]):
+        context.cost += 2
+        raise Trouble(Declined("reserved_word", word.raw))
+    for part in meaning.text.split():
+        if not vocabulary.knows(part):
+            raise unknown_word(part)
+    # In "yoink means pick something up", the something marks where the object goes.
+    parts = meaning.text.split()
+    verb = [part for part in parts if part not in ("something", "things", "it")] or parts
+    lemma = vocabulary.lexicon.lemmas.get(verb[0], verb[0]) if verb[0].endswith("ing") else verb[0]
+    return told.TeachWord(word.text, " ".join([lemma, *verb[1:]] if len(parts) <= 3 else parts))
+
+
+@requests
+def _stated(context: Context, fact: Node) -> Request:
+    things, state, tense = fact.args
+    inner = state.args[0] if state.name == "no" else state
+    if context.asked or tense == "past":
+        return whether(context, fact, None)
+    if inner.name == "fluent" and is_general(things):
+        return _rule(context, generally(context, things, state, "always"))
+    if inner.name in ("related", "on_table") and is_general(things):
+        return whether(context, fact, None)
+    claims = claims_of(context, things, state)
+    if claims[0].fluent.name != "has_property":
+        return told.Report(claims[-1])
+    ids = tuple(str(claim.fluent.args[0]) for claim in claims)
+    return told.TeachProperty(ids, str(claims[0].fluent.args[1]), claims[0].true)
+
+
+@requests
+def _reported(context: Context, tree: Node, said: Said) -> Request:
+    deed = deeds.of(context, tree)
+    context.cost = min(context.cost, 1.0)
+    for part in deed.conditions:
+        if isinstance(part, Beside):
+            return told.Report(Claim(relation(part.relation, part.thing, part.reference)))
+        if isinstance(part, Rests) and part.support != HAND:
+            return told.Report(Claim(relation("on", part.thing, part.support)))
+    if deed.verb in ("move", "putdown", "arrange") and deed.things:
+        return told.Where(deed.things)
+    return Declined("own_voice" if context.situation.spoken else "reported", said.raw)
+
+
+@requests
+def _list_rules(context: Context) -> Request:
+    return told.ListRules()
+
+
+@requests
+def _forget(context: Context, kind: Kind) -> Request:
+    return told.Forget(kind)
+
+
+@requests
+def _forget_that(context: Context) -> Request:
+    lessons = told.TeachName | told.TeachWord | told.TeachProperty | told.TeachRule
+    if context.discourse.pending and not isinstance(context.discourse.last, lessons):
+        return told.Control("cancel")
+    return told.Forget()
+
+
+@requests
+def _forget_all(context: Context, kind: Kind) -> Request:
+    return told.Forget(kind, everything=True)
+
+
+@requests
+def _forget_about(context: Context, things: Node) -> Request:
+    if is_general(things) or (things.name == "thing" and things.args[2].name == "any_kind"):
+        return _forget_rule(context, Node("forbid", (Node("touch", (things,)), "always")))
+    return told.Forget("rule", thing=several(context, things)[0])
+
+
+@requests
+def _forget_rule(context: Context, rule: Node) -> Request:
+    return told.Forget("rule", axiom=rules.of(context, rule)[0])
+
+
+@requests
+def _forget_fact(context: Context, fact: Node) -> Request:
+    things, state, _ = fact.args
+    if state.name == "fluent":
+        return _forget_rule(context, Node("generally", (things, state, "always")))
+    fluent: Term = claims_of(context, things, state)[0].fluent
+    if fluent.name != "has_property":
+        raise Trouble(Declined("out_of_scope"))
+    return told.Forget("property", thing=str(fluent.args[0]), word=str(fluent.args[1]))
+
+
+@requests
+def _forget_name(context: Context, thing: Node) -> Request:
+    return told.Forget("name", thing=one(context, thing))
+
+
+@requests
+def _forget_word(context: Context, word: Said) -> Request:
+    vocabulary = context.vocabulary
+    for id, thing in context.scene.things.items():
+        if thing.nickname and " ".join(vocabulary.words_of(thing.nickname)) == word.text:
+            return told.Forget("name", thing=id)
+    if word.text not in context.situation.words and all(map(vocabulary.knows, word.text.split())):
+        raise Trouble(told.NotUnderstood("grammar", word.raw))
+    return told.Forget("word", word=word.text)

@@ -1,0 +1,197 @@
+"""Reads one turn: as it stands if it can, else with the fewest repairs."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ..world.requests import (
+    AskWhere,
+    AskWhich,
+    Command,
+    Control,
+    Declined,
+    DidYouMean,
+    NotUnderstood,
+    Situation,
+)
+from .discourse.outcomes import Outcome, best, resolve_all
+from .grammar.parser import Budget, Chart, TooComplex
+from .meaning.context import Context, Discourse, Pending
+from .words.lexicon import inflections
+from .words.repairs import Repair, Repairer
+from .words.tokens import Token, tokenize
+from .words.vocabulary import Lookup, Vocabulary
+
+LONGEST_STUTTER = 4
+LONGEST_TAUGHT_WORD = 6
+_DEFINING = frozenset({"means", "mean", "forget", "unlearn", "define", "word", "verb"})
+
+
+class Reader:
+    """Changes nothing but its `log`, which says what was tried."""
+
+    def __init__(
+        self, text: str, situation: Situation, vocabulary: Vocabulary, discourse: Discourse
+    ) -> None:
+        self._text, self._situation = text, situation
+        self._vocabulary, self._discourse = vocabulary, discourse
+        self._budget = Budget()
+        self._reached = 0
+        self.log: list[tuple[str, list[Outcome]]] = []
+
+    def read(self) -> Outcome:
+        tokens = self._tokens()
+        if not tokens:
+            return Outcome(NotUnderstood("empty"))
+        try:
+            return self._read(tokens)
+        except TooComplex:
+            return Outcome(NotUnderstood("too_complex"))
+
+    def _tokens(self) -> list[Token]:
+        vocabulary = self._vocabulary
+        tokens = tokenize(self._text, vocabulary.lexicon.spellings)
+        fillers = vocabulary.lexicon.fillers - vocabulary.scene_words - self._situation.words.keys()
+        tokens = [token for token in tokens if token.word not in fillers]
+        if self._situation.words and _DEFINING.isdisjoint(token.word for token in tokens[:5]):
+            return list(self._with_taught_words(tokens, self._situation.words))
+        return tokens
+
+    def _with_taught_words(self, tokens: list[Token], taught: Mapping[str, str]) -> Iterator[Token]:
+        words_of, at = self._vocabulary.words_of, 0
+        meanings = {words_of(word): words_of(meaning) for word, meaning in taught.items()}
+        for phrase, meaning in list(meanings.items()):
+            # "Yoinked" is "picked up", so that it is no more a command than that is.
+            if phrase and meaning and meaning[0] in self._vocabulary.lexicon.lemmas.values():
+                for form, own in zip(inflections(phrase[0]), inflections(meaning[0]), strict=True):
+                    meanings.setdefault((form, *phrase[1:]), (own, *meaning[1:]))
+        while at < len(tokens):
+            ahead = tuple(token.word for token in tokens[at : at + LONGEST_TAUGHT_WORD])
+            length = next((n for n in range(len(ahead), 0, -1) if ahead[:n] in meanings), 0)
+            start, end = tokens[at].start, tokens[at + max(length, 1) - 1].end
+            yield from (Token(w, start, end) for w in meanings.get(ahead[:length or 1], ahead[:1]))
+            at += length or 1
+
+    def _read(self, tokens: list[Token]) -> Outcome:
+        plain = self._attempt(tokens)
+        reached = self._reached
+        if plain and not plain.failed:
+            return plain
+        tidied = self._tidied(tokens)
+        versions = [tokens, *tidied]
+        repairer = Repairer(self._vocabulary, tokens)
+        ways: list[Callable[[], Outcome | None]] = [
+            *(lambda v=v: self._attempt(v) for v in tidied if not repairer.unknown),  # type: ignore[misc]
+            *(lambda v=v: self._repaired(v, sure=True) for v in versions[:: max(len(tidied), 1)]),  # type: ignore[misc]
+            *(lambda v=v: self._attempt(v, learning=True) for v in versions if repairer.unknown),  # type: ignore[misc]
+        ]
+        for way in ways:
+            outcome = way()
+            if outcome and not outcome.failed:
+                return outcome
+            if outcome and (not plain or isinstance(plain.request, NotUnderstood)):
+                plain = outcome
+        aside = self._attempt(tokens, category="Aside")
+        if aside and not (plain and aside.cost > 1.5):
+            return aside
+        if _may_be_misheard(plain) and (doubtful := self._repaired(tokens, sure=False)):
+            if not doubtful.failed:
+                return doubtful
+        return plain or self._unreadable(tokens, repairer.unknown, reached)
+
+    def _attempt(
+        self, tokens: Sequence[Token], learning: bool = False, category: str = "Sentence"
+    ) -> Outcome | None:
+        lookup = Lookup(self._vocabulary, self._text, tokens)
+        self._budget.spend(len(tokens))
+        chart = Chart(self._vocabulary.language.grammar, lookup, self._budget)
+        parses = chart.parses(category)
+        self._reached = chart.reached
+
+        def new_context() -> Context:
+            situation = self._situation
+            return Context(
+                situation, self._vocabulary, self._discourse, self._budget, situation.scene,
+                self._text, learning,
+            )  # fmt: skip
+
+        outcomes = resolve_all(parses, new_context)
+        self.log.append((" ".join(token.word for token in tokens), outcomes))
+        return best(outcomes) if outcomes else None
+
+    def _tidied(self, tokens: list[Token]) -> list[list[Token]]:
+        """The sentence without stutters, then without each aside in turn, then without all."""
+        count, tokens = len(tokens), _without_stutters(tokens)
+        versions = [tokens]
+        words = [token.word for token in tokens]
+        dropped: set[int] = set()
+        for aside in self._vocabulary.lexicon.asides:
+            for at in range(len(words)):
+                if tuple(words[at : at + len(aside)]) == aside and self._is_aside(words, at):
+                    versions.append(tokens[:at] + tokens[at + len(aside) :])
+                    dropped.update(range(at, at + len(aside)))
+        versions = [*versions[:7], [token for at, token in enumerate(tokens) if at not in dropped]]
+        distinct = {tuple(version): version for version in versions if version}
+        return [version for version in distinct.values() if len(version) < count]
+
+    def _is_aside(self, words: Sequence[str], at: int) -> bool:
+        """After an article, "right", "back" and "first" describe something."""
+        describes = words[at] in ("right", "back", "first") and at > 0
+        describes &= words[at - 1] in ("the", "far", "top", "bottom", "its", "your", "on", "to")
+        following = words[at + 1] if at + 1 < len(words) else ""
+        describes |= words[at] in ("right", "back") and (
+            following in self._vocabulary.phrases or following in ("of", "one", "corner", "edge")
+        )
+        return not describes and words[at] not in self._vocabulary.scene_words
+
+    def _repaired(self, tokens: list[Token], sure: bool) -> Outcome | None:
+        repairer = Repairer(self._vocabulary, tokens)
+        failure = None
+        for batch in repairer.candidates(sure):
+            tried = [(repairs, self._attempt(repairer.apply(repairs))) for repairs in batch]
+            found = [(repairs, outcome) for repairs, outcome in tried if outcome]
+            if readable := [pair for pair in found if not pair[1].failed]:
+                return self._chosen(repairer, readable, sure)
+            failure = failure or next((outcome for _, outcome in found), None)
+        return failure
+
+    def _chosen(
+        self, repairer: Repairer, readable: list[tuple[tuple[Repair, ...], Outcome]], sure: bool
+    ) -> Outcome:
+        repairs, outcome = min(readable, key=lambda pair: pair[1].cost)
+        rivals = [other.request for _, other in readable if other.cost < outcome.cost + 2]
+        contested = any(request != outcome.request for request in rivals)
+        if sure and not (contested and isinstance(outcome.request, Command)):
+            taken = [(repairer.said(repair), repair.meant) for repair in repairs]
+            return replace(outcome, taken_as=tuple(dict.fromkeys((*taken, *outcome.taken_as))))
+        if isinstance(outcome.request, Control | Declined) or outcome.cost > 6:
+            return replace(outcome, failed=True, request=NotUnderstood("grammar"))
+        question = DidYouMean(" ".join(token.word for token in repairer.apply(repairs)))
+        offered = None if isinstance(outcome.request, AskWhich | AskWhere) else outcome.request
+        return Outcome(question, pending=Pending(question, offered=offered, sentence=question.sentence))
+
+    def _unreadable(self, tokens: list[Token], unknown: list[int], reached: int) -> Outcome:
+        def typed(at: int) -> str:
+            return self._text[tokens[at].start : tokens[at].end]
+
+        if unknown:
+            return Outcome(NotUnderstood("unknown_word", typed(unknown[0])))
+        if reached >= len(tokens):
+            return Outcome(NotUnderstood("incomplete", typed(len(tokens) - 1)))
+        return Outcome(NotUnderstood("grammar", typed(reached)))
+
+
+def _may_be_misheard(outcome: Outcome | None) -> bool:
+    request = outcome and outcome.request
+    return not isinstance(request, Declined) or request.cause == "no_such_object"
+
+
+def _without_stutters(tokens: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for token in tokens:
+        kept.append(token)
+        words = [token.word for token in kept[-2 * LONGEST_STUTTER :]]
+        for length in range(1, len(words) // 2 + 1):
+            if words[-length:] == words[-2 * length : -length]:
+                del kept[-length:]
+                break
+    return kept
