@@ -68,7 +68,7 @@ class Reader:
             ahead = tuple(token.word for token in tokens[at : at + LONGEST_TAUGHT_WORD])
             length = next((n for n in range(len(ahead), 0, -1) if ahead[:n] in meanings), 0)
             start, end = tokens[at].start, tokens[at + max(length, 1) - 1].end
-            yield from (Token(w, start, end) for w in meanings.get(ahead[:length or 1], ahead[:1]))
+            yield from (Token(w, start, end) for w in meanings.get(ahead[: length or 1], ahead[:1]))
             at += length or 1
 
     def _read(self, tokens: list[Token]) -> Outcome:
@@ -167,7 +167,9 @@ class Reader:
             return replace(outcome, failed=True, request=NotUnderstood("grammar"))
         question = DidYouMean(" ".join(token.word for token in repairer.apply(repairs)))
         offered = None if isinstance(outcome.request, AskWhich | AskWhere) else outcome.request
-        return Outcome(question, pending=Pending(question, offered=offered, sentence=question.sentence))
+        return Outcome(
+            question, pending=Pending(question, offered=offered, sentence=question.sentence)
+        )
 
     def _unreadable(self, tokens: list[Token], unknown: list[int], reached: int) -> Outcome:
         def typed(at: int) -> str:

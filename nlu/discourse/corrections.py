@@ -2,20 +2,25 @@
 
 from dataclasses import replace
 
-from ...world import requests as asked
-from ...world.actions import ActionPattern
-from ...world.goals import Goal, Rests
-from ...world.requests import AskWhere, AskWhich, Command, Declined, DidYouMean, Request
+from ...world.goals import Rests
+from ...world.requests import Command, Declined, DidYouMean, Request
 from ...world.scene import HAND, TABLE
 from ..grammar.tree import Node
-from ..meaning.claims import when_of
-from ..meaning.context import Context, Pending, Trouble, requests
+from ..meaning.context import Context, Trouble, requests
 from ..meaning.objects.descriptions import find, said_of
-from ..meaning.objects.referents import one, several
+from ..meaning.objects.referents import one
 from ..meaning.places import conditions_for
-from .substitution import objects_in, substitute
+from .followups import (
+    answer,
+    answer_place,
+    ask_again_there,
+    last_request,
+    nothing_asked,
+    objects_of,
+    slots_for,
+)
+from .substitution import substitute
 
-from .followups import answer, answer_place, ask_again_there, last_request, nothing_asked, objects_of, slots_for
 
 @requests
 def _amended(context: Context, first: Node, correction: Node) -> Request:

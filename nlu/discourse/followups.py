@@ -5,12 +5,11 @@ from dataclasses import replace
 from ...world import requests as asked
 from ...world.actions import ActionPattern
 from ...world.goals import Goal, Rests
-from ...world.requests import AskWhere, AskWhich, Command, Declined, DidYouMean, Request
-from ...world.scene import HAND, TABLE
+from ...world.requests import AskWhere, AskWhich, Command, Declined, Request
 from ..grammar.tree import Node
 from ..meaning.claims import when_of
 from ..meaning.context import Context, Pending, Trouble, requests
-from ..meaning.objects.descriptions import find, said_of
+from ..meaning.objects.descriptions import find
 from ..meaning.objects.referents import one, several
 from ..meaning.places import conditions_for
 from .substitution import objects_in, substitute
@@ -68,7 +67,9 @@ def _picked(
         context.cost += 1
         found = find(context, things, "mention")
     if found.number == "any":
-        return tuple(sorted(found.ids, key=lambda id: not context.scene.is_clear(id)))[: found.count]
+        return tuple(sorted(found.ids, key=lambda id: not context.scene.is_clear(id)))[
+            : found.count
+        ]
     if found.number == "one" and len(found.ids) > 1:
         raise Trouble(AskWhich(found.ids))
     return found.ids
@@ -193,7 +194,9 @@ def _same_with(context: Context, things: Node) -> Request:
         parts = [part for goal in request.goals for part in goal.conditions]
         subjects = {part.thing for goal in last.goals for part in goal.conditions}  # type: ignore[union-attr]
         supports = context.scene.supports
-        idle = all(isinstance(p, Rests) and p.support in (supports[p.thing], p.thing) for p in parts)
+        idle = all(
+            isinstance(p, Rests) and p.support in (supports[p.thing], p.thing) for p in parts
+        )
         if idle or len(subjects) > 1:
             raise Trouble(Declined("unclear_same"))
         return replace(request, corrects=False)
@@ -214,5 +217,3 @@ def _same_again(context: Context) -> Request:
     if context.discourse.command is None:
         raise Trouble(Declined("unclear_same"))
     return replace(context.discourse.command, corrects=False)
-
-

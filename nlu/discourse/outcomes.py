@@ -113,7 +113,9 @@ def best(outcomes: Sequence[Outcome]) -> Outcome:
         for other in outcomes[1:]:
             if other.cost > first.cost + TIE:
                 break
-            if isinstance(other.request, Command) and _effect(other.request) != _effect(first.request):
+            if isinstance(other.request, Command) and _effect(other.request) != _effect(
+                first.request
+            ):
                 return Outcome(Declined("ambiguous"), first.cost, first.tree)
     return first
 

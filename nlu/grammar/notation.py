@@ -152,7 +152,7 @@ class _RuleReader:
             if not self._take(closing):
                 self._fail(f"'{closing}'")
             part = part if token == "(" else Repeat(part, optional=True, many=False)
-        elif token[:1].isupper() or token[1:].endswith(">") and token[0] == "<":
+        elif token[:1].isupper() or (token[1:].endswith(">") and token[0] == "<"):
             part = Symbol(token.rstrip("0123456789"), self._ahead.pop())
         elif token[:1].isalnum() or token[:1] == "'":
             word = self._ahead.pop()

@@ -210,7 +210,9 @@ def forbid(context: Context, deed: Node, strength: str) -> list[Axiom]:
         ]
     movers = _cases(context, things, A)
     context.movers = tuple(case.who for case in movers if isinstance(case.who, str))
-    return [_banned(strength, *pair) for pair in itertools.product(movers, _supports(context, place))]
+    return [
+        _banned(strength, *pair) for pair in itertools.product(movers, _supports(context, place))
+    ]
 
 
 def _sized(case: Case, size: str) -> Case:
@@ -230,7 +232,9 @@ def _forbid_if(context: Context, deed: Node, thing: Node | None, state: Node) ->
         return forbid(context, Node("put", (subject, place)), "always")
     if thing is None and rest:
         raise Trouble(Declined("ambiguous", "it"))
-    return forbid(context, Node(deed.name, (Node("such", (thing or subject, state)), *rest)), "always")
+    return forbid(
+        context, Node(deed.name, (Node("such", (thing or subject, state)), *rest)), "always"
+    )
 
 
 def _outside(context: Context, cases: list[Case], variable: Variable) -> list[Case]:

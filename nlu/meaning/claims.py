@@ -73,7 +73,9 @@ def _related(context: Context, thing: str, name: str, other: Node) -> Claim:
     if found.tower and name in ("on", "in", "above"):
         column = stacks.column(context.scene, found.ids[0])
         return Claim(relation("above", thing, column[0]))
-    return Claim(relation(name, thing, found.ids[0] if found.tower else one(context, other, "reference")))
+    return Claim(
+        relation(name, thing, found.ids[0] if found.tower else one(context, other, "reference"))
+    )
 
 
 @states

@@ -89,12 +89,16 @@ def _could_be_shorter(context: Context) -> Request:
 
 
 @requests
-def _why(context: Context, deed: Node | None, at: Node | str | None, rather: Node | None) -> Request:
+def _why(
+    context: Context, deed: Node | None, at: Node | str | None, rather: Node | None
+) -> Request:
     when = when_of(at)
     action = action_of(context, deed, when) if deed else None
     if not (action and rather):
         return asked.Why(action, when)
-    return asked.Why(action, when, in_the_past(context, when, lambda: _rival(context, action, rather)))
+    return asked.Why(
+        action, when, in_the_past(context, when, lambda: _rival(context, action, rather))
+    )
 
 
 def _rival(context: Context, action: ActionPattern, rather: Node) -> ActionPattern:
@@ -117,7 +121,7 @@ def _why_not(context: Context, tree: Node | None, at: Node | str | None, tense: 
         return asked.WhyNot(when=when)
     deed = past_deed(context, tree, when) if past else deeds.of(context, tree)
     single = len(deed.conditions) <= 1 and all(isinstance(c, Rests) for c in deed.conditions)
-    if single or deed.verb == "move" and past:
+    if single or (deed.verb == "move" and past):
         return asked.WhyNot(pattern_of(context, deed), when, past)
     return asked.WhyNot(None, when, past, Goal(deed.conditions))
 
@@ -129,7 +133,11 @@ def _last_action(context: Context) -> ActionPattern:
     if context.discourse.salient:
         thing = context.discourse.salient[0]
         placed = [a for a in context.situation.actions if a.thing == thing and a.support]
-        return ActionPattern("putdown", thing, placed[-1].support) if placed else ActionPattern("move", thing)
+        return (
+            ActionPattern("putdown", thing, placed[-1].support)
+            if placed
+            else ActionPattern("move", thing)
+        )
     raise Trouble(Declined("nothing_asked"))
 
 
@@ -238,7 +246,9 @@ def _supposed_goal(context: Context, steps: Node) -> Goal:
 
 def _changed(context: Context, thing: str, quality: Node) -> Claim:
     if quality.name == "rank" and quality.args[0] == "size":
-        size = SIZES.index(context.scene.things[thing].size) + (1 if quality.args[1] == "most" else -1)
+        size = SIZES.index(context.scene.things[thing].size) + (
+            1 if quality.args[1] == "most" else -1
+        )
         quality = Node("size", (SIZES[min(max(size, 0), len(SIZES) - 1)],))
     elif quality.name == "no" and quality.args[0].name in ("size", "surface"):
         opposite = {"flat": "irregular", "irregular": "flat", "medium": "large"}

@@ -1,9 +1,7 @@
 """Joins the clauses of a command into goals."""
 
-from dataclasses import replace
-
 from ...world.goals import Goal, Is, Rests
-from ...world.requests import AskWhere, Command, Control, Declined, NotUnderstood, Permit, Request
+from ...world.requests import AskWhere, Command, Control, Declined, Permit, Request
 from ...world.scene import HAND
 from ..grammar.tree import Node, Said
 from . import towers  # noqa: F401 - adds its deed

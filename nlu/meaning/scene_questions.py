@@ -77,7 +77,9 @@ def whether(context: Context, fact: Node, at: Node | str | None) -> Request:
         return asked.Which(tuple(id for id in ids if id in fitting), "whether")
     if when is None:
         return asked.Whether(claims_of(context, things, state))
-    return asked.Whether(in_the_past(context, when, lambda: claims_of(context, things, state)), when)
+    return asked.Whether(
+        in_the_past(context, when, lambda: claims_of(context, things, state)), when
+    )
 
 
 _OPPOSITE = {

@@ -5,14 +5,13 @@ from itertools import pairwise
 from ...world.goals import Rests
 from ...world.requests import Declined
 from ...world.scene import TABLE
-from ..grammar.tree import Node
+from ..grammar.tree import Node, members
 from .context import Context, Trouble
 from .deeds import Deed, deeds
 from .objects import stacks
 from .objects.descriptions import SIZES, find, said_of
 from .objects.matching import color_words
 from .objects.referents import one, settle, several
-from ..grammar.tree import members
 
 USUAL_HEIGHT = 3
 
@@ -38,7 +37,10 @@ def _ordered(context: Context, heading: str | None, *storeys: Node) -> list[str]
     groups = [_group(context, storey.args[0]) for storey in storeys]
     downward = heading == "down" or "lower" in heights or heights[0] == "top"
     if downward or (heights[-1] == "bottom" and len(heights) > 1):
-        heights, groups = heights[::-1], [group[::-1] if heading else group for group in groups[::-1]]
+        heights, groups = (
+            heights[::-1],
+            [group[::-1] if heading else group for group in groups[::-1]],
+        )
     named = {group[0] for group in groups if len(group) == 1}
     places = {"bottom": 0, "top": 2}
     by_height = sorted(zip(heights, groups, strict=True), key=lambda pair: places.get(pair[0], 1))

@@ -78,7 +78,9 @@ class Repairer:
         repairs += self._split_in_two(at)
         if not sure:
             close = [*self._like_scene_words(word), *self._spelt_like(word)]
-            repairs += [Repair(at, at + 1, w, False) for w in dict.fromkeys(close) if w not in found]
+            repairs += [
+                Repair(at, at + 1, w, False) for w in dict.fromkeys(close) if w not in found
+            ]
             repairs += self._misheard_as_two(at)
         return repairs
 

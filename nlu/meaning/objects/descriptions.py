@@ -138,7 +138,9 @@ def _as_tower(role: Role, det: Node | None, head: Node, colors: Sequence[str]) -
         return (True, False) if len(colors) == 1 and role != "mention" else (True,)
     if len(colors) > 1:
         return (True,) if role in ("support", "reference") else (False,)
-    return (True, False) if role == "support" and colors and is_plural(head) and not det else (False,)
+    return (
+        (True, False) if role == "support" and colors and is_plural(head) and not det else (False,)
+    )
 
 
 def _fitting(

@@ -63,7 +63,11 @@ def note_words(context: Context, ids: Sequence[str], head: Node, colors: Sequenc
     """Records each word that was taken for another, so that the reply can say so."""
     wordings = [context.vocabulary.wordings[id] for id in ids]
     for word in colors:
-        real = [w.color for id, w in zip(ids, wordings, strict=True) if has_color(context, id, word, True)]
+        real = [
+            w.color
+            for id, w in zip(ids, wordings, strict=True)
+            if has_color(context, id, word, True)
+        ]
         exact = word in real or any(word in wording.name for wording in wordings)
         if real and real[0] and not exact and {word, real[0]} != _SPELT_TWO_WAYS:
             context.taken_as.append((word, real[0]))

@@ -28,7 +28,7 @@ def region_goal(region: Node) -> Region | None:
     front, back = bool({"front", "near"} & set(sides)), bool({"back", "far"} & set(sides))
     if kind == "centre":
         return Region("centre")
-    if left and right or front and back:
+    if (left and right) or (front and back):
         return None
     return Region(
         "corner" if kind == "corner" or ((left or right) and (front or back)) else "edge",
@@ -51,7 +51,7 @@ def _distances(scene: Scene, region: Node) -> list[Distance]:
             if kind == "centre":
                 return math.hypot(x - width / 2, y - depth / 2)
             if kind == "robot":
-                return math.hypot(x - width / 2, y + depth)  - depth
+                return math.hypot(x - width / 2, y + depth) - depth
             across = min(abs(x - edge) for edge in xs or (0.0, width))
             along = min(abs(y - edge) for edge in ys or (0.0, depth))
             if kind == "corner" or (xs and ys):

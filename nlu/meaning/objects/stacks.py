@@ -35,8 +35,12 @@ def stacks(context: Context, colors: Sequence[str], loose: bool, whole: bool) ->
         tops = [id for id in tops if scene.is_clear(id)]
     if not colors:
         return tops
-    fits = {id: {word for word in colors if has_color(context, id, word, True)} for id in scene.things}
-    exact = {id: {w for w in words if has_color(context, id, w, False)} for id, words in fits.items()}
+    fits = {
+        id: {word for word in colors if has_color(context, id, word, True)} for id in scene.things
+    }
+    exact = {
+        id: {w for w in words if has_color(context, id, w, False)} for id, words in fits.items()
+    }
     context.budget.spend(len(tops))
 
     def matching(words_of: dict[str, set[str]], every: bool) -> list[str]:
