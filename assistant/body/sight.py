@@ -49,7 +49,9 @@ class CameraEyes:
             sighting = recognise(frames, self._catalogue, self._table, expected)
         # A table that needed another view once will need it again.
         self._views_needed = len(frames)
-        self._catalogue |= {n: t for n, t in sighting.scene.things.items() if n not in self._catalogue}
+        self._catalogue |= {
+            n: t for n, t in sighting.scene.things.items() if n not in self._catalogue
+        }
         self._ever_seen |= sighting.numbers.keys()
         # Only the scene's description vouches for a thing that has been hidden from the start.
         places = {

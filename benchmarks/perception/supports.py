@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 from frames import frames_in, ids_by_true_label, labelled_supports
-
 from whybot.assistant.body.sight import CameraEyes, survey_capture
 from whybot.assistant.memory import Memory
 from whybot.sim.camera import SimCamera
@@ -23,7 +22,10 @@ FIRST_SEED = 10_000  # lower seeds were used in development
 NOISE = 0.002  # metres at one metre
 SETTINGS = {
     "5 to 9 objects": (lambda seed: random_table(seed, 5 + seed % 5), 1),
-    "5 to 9, all red or white": (lambda seed: random_table(seed, 5 + seed % 5, ["red", "white"]), 3),
+    "5 to 9, all red or white": (
+        lambda seed: random_table(seed, 5 + seed % 5, ["red", "white"]),
+        3,
+    ),
     "20 objects": (lambda seed: random_table(seed, 20, spacing=0.07), 6),
 }
 

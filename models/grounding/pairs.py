@@ -67,10 +67,10 @@ class Pair:
         if self.box_gap < _CLOSE_UP:
             ours, theirs = _facing(self.thing, self.reference), _facing(self.reference, self.thing)
         nearest = np.sort(squared_distances(ours, theirs).min(1))
-        return np.sqrt(nearest[: math.ceil(CLOSEST_SHARE * len(nearest))])
+        return np.asarray(np.sqrt(nearest[: math.ceil(CLOSEST_SHARE * len(nearest))]))
 
 
 def _facing(cloud: Cloud, other: Cloud) -> Floats:
     away = np.abs(other.beyond(cloud.points)) @ np.ones(3)
-    near = cloud.points[away <= away.min() + 0.02]
+    near: Floats = cloud.points[away <= away.min() + 0.02]
     return near[spread(len(near), 200)]

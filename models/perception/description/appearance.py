@@ -22,7 +22,7 @@ def color_codes(pixels: NDArray[np.uint8], white: float = 1.0) -> NDArray[np.int
     hsv = cv2.cvtColor(pixels.reshape(1, -1, 3).astype(np.float32) / 255, cv2.COLOR_RGB2HSV)
     hue, saturation, value = hsv[0].T
     value = value / white
-    codes = np.searchsorted(list(_HUES.values()), hue) % len(_HUES)
+    codes: NDArray[np.intp] = np.searchsorted(list(_HUES.values()), hue) % len(_HUES)
     codes[((hue > 300) | (hue < 10)) & (saturation < 0.45) & (value > 0.55)] = _CODE["pink"]
     codes[(hue > 5) & (hue < 45) & (value < 0.56 + 0.5 * (0.6 - saturation).clip(0))] = _CODE[
         "brown"

@@ -6,7 +6,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 
 from ....world.errors import BadFile
 from ....world.frame import Frame, Intrinsics
@@ -108,7 +108,7 @@ def _read_image(path: Path, size: tuple[int, int]) -> Image.Image:
             return image.copy()
     except Image.DecompressionBombError as error:
         raise BadFile(path, f"is over the limit of {MAX_FRAME_SIDE} pixels a side") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         cause = "is not a PNG or JPEG image" if path.stat().st_size else "is empty"
         raise BadFile(path, cause) from error
     except (OSError, SyntaxError, ValueError) as error:

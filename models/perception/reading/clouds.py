@@ -36,11 +36,11 @@ def read_cloud(path: Path) -> Frame:
     with _library_output() as output:
         cloud = library.io.read_point_cloud(str(path), format=path.suffix[1:].lower())
         output.seek(0)
-        complaint = re.search(rb"failed: ([ -~]*)", output.read())
+        complaint = re.search(r"failed: ([ -~]*)", output.read())
     points = np.asarray(cloud.points)
     # Open3D reports a bad file only by printing, and may return the part that it had read.
     if complaint or not len(points):
-        cause = complaint[1].decode().strip(". ") if complaint else "it has no points"
+        cause = complaint[1].strip(". ") if complaint else "it has no points"
         raise BadFile(path, f"is damaged or cut short ({cause})")
     colors = np.asarray(cloud.colors) * 255 if cloud.has_colors() else np.array(UNPAINTED)
     colors = np.broadcast_to(colors, points.shape).round().astype(np.uint8)
@@ -84,18 +84,18 @@ def _header(path: Path) -> dict[bytes, int]:
 
 
 @contextmanager
-def _library_output() -> Iterator[IO[bytes]]:
+def _library_output() -> Iterator[IO[str]]:
     """Catch what Open3D and its C readers print, which would otherwise mix with the results."""
     streams = sys.stdout, sys.stderr
     for stream in streams:
         stream.flush()
     saved = os.dup(1), os.dup(2)
-    with tempfile.TemporaryFile("w+", buffering=1) as sink:
+    with tempfile.TemporaryFile("w+", buffering=1, errors="replace") as sink:
         try:
             sys.stdout = sys.stderr = sink
             os.dup2(sink.fileno(), 1)
             os.dup2(sink.fileno(), 2)
-            yield sink.buffer
+            yield sink
         finally:
             sys.stdout, sys.stderr = streams
             for descriptor, original in enumerate(saved, 1):

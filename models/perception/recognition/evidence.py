@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ....world.colors import Rgb
 from ....world.errors import DeviceError
@@ -102,7 +103,7 @@ def _bare_table(frame: Frame, pose: Floats, table: tuple[float, float]) -> tuple
     return height, noise, float(np.median(survey.depth[bare]))
 
 
-def _explained_by(color: Indices, known: list[Rgb]) -> dict[Rgb, Mask]:
+def _explained_by(color: NDArray[np.uint8], known: list[Rgb]) -> dict[Rgb, Mask]:
     """Shading darkens a colour, so one pixel may suit several: white in shade is gray."""
     if not known:
         return {}

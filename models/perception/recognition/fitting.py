@@ -95,7 +95,9 @@ def _flush_with_neighbours(site: Site, solid: Solid) -> Iterator[Floats]:
     for other in site.found:
         if other.solid == solid and solid.form in ("block", "cylinder"):
             poses = np.column_stack([to_table(steps, other.pose), np.full(5, other.pose[3])])
-            yield from poses[solid.distance(to_local(site.seed[None], poses))[:, 0] < site.evidence.tolerance]
+            yield from poses[
+                solid.distance(to_local(site.seed[None], poses))[:, 0] < site.evidence.tolerance
+            ]
 
 
 def _tops(site: Site, height: float) -> list[float]:

@@ -40,7 +40,7 @@ def outline(
     if solid is None:
         cost = along + 1.01 * across
     elif solid.is_round:
-        cost = _AXES
+        cost = np.zeros_like(along)
     elif solid.form != "free":
         cost = along + across + np.maximum(along - solid.extent[0], across - solid.extent[1]) / 99
     else:

@@ -57,7 +57,9 @@ def recognise(
             labels[stranger.pixels] = numbers[name]
     missing = _without(loose, seen)
     fits = seen | hidden(missing, awaited, seen, evidence)
-    places = placements(fits, {n: Source.OBSERVED if n in seen else Source.REMEMBERED for n in fits})
+    places = placements(
+        fits, {n: Source.OBSERVED if n in seen else Source.REMEMBERED for n in fits}
+    )
     for name, thing in things.items():
         if name in fits:
             things[name] = replace(thing, extent=fits[name].solid.extent)

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from ..points import Indices, Labels
+from ..points import Indices, Labels, Mask
 from .evidence import Evidence
 from .fitting import Fit, Site, best_fit, confirmed
 from .solids import Kind
@@ -97,7 +97,9 @@ class Search:
             point, nearby = evidence.points[seed], self._around(seed)
             found = [f for f in reading.fits if math.dist(f.pose[:2], point[:2]) < 2 * self._radius]
             site = Site(evidence, point, nearby, reading.owners[nearby] == 0, found, self._lowest)
-            kinds = [k for k in +stock if evidence.colored[k.rgb][seed] and k not in barred.get(seed, ())]
+            kinds = [
+                k for k in +stock if evidence.colored[k.rgb][seed] and k not in barred.get(seed, ())
+            ]
             fits = self._as_expected(site, [fit for fit in trusted if fit.kind in kinds]) or sorted(
                 filter(None, (self._fit(site, seed, kind, bool(trusted)) for kind in kinds)),
                 key=lambda fit: -fit.score,
@@ -126,7 +128,7 @@ class Search:
             self._fits[key] = best_fit(site, kind, [f for f in self._expected if f.kind == kind])
         return self._fits[key]
 
-    def _seed(self, waiting: Labels) -> int:
+    def _seed(self, waiting: Mask) -> int:
         """Of the highest points, one at a corner: it cannot lie between two flush objects."""
         first = int(np.argmax(waiting))
         last = np.searchsorted(self._downward, self._downward[first] + self._evidence.tolerance / 2)
@@ -139,17 +141,17 @@ class Search:
             self._downward, (depth - self._tallest, depth + self._tallest)
         )
         x, y = self._x[first:last] - self._x[seed], self._y[first:last] - self._y[seed]
-        return first + np.flatnonzero(x * x + y * y < self._radius**2)
+        return int(first) + np.flatnonzero(x * x + y * y < self._radius**2)
 
     def _claimed(self, site: Site, fit: Fit) -> Indices:
         own = site.nearby[site.own(fit.kind)]
         points, tolerance = self._evidence.points[own], self._evidence.tolerance
         return own[fit.holds(points, 2.2 * tolerance) & (points[:, 2] > fit.bottom - tolerance)]
 
-    def _crumb(self, site: Site, seed: int, dead_ends: int) -> Labels:
+    def _crumb(self, site: Site, seed: int, dead_ends: int) -> Mask:
         """What to pass over with a seed that fits nothing: more each time, as it may be the arm."""
         near = np.linalg.norm(self._evidence.points[site.nearby] - site.seed, axis=1)
         alike = np.ones(len(near), bool)
         for colored in self._evidence.colored.values():
             alike &= colored[site.nearby] | ~colored[seed]
-        return (near < 0.006 + 0.0015 * dead_ends) & alike
+        return np.asarray((near < 0.006 + 0.0015 * dead_ends) & alike)

@@ -32,7 +32,7 @@ class Solid:
 
     @property
     def half(self) -> Floats:
-        return np.array(self.extent) / 2
+        return np.array([side / 2 for side in self.extent])
 
     @property
     def is_round(self) -> bool:
@@ -59,8 +59,12 @@ class Solid:
         """Which points are near one face only. At an edge, a flush neighbour's face carries on."""
         near = np.abs(local) > self.half - margin
         if self.form == "cylinder":
-            return ~(near[:, 2] & (np.hypot(local[:, 0], local[:, 1]) > self.half[0] - margin))
-        return np.asarray(near.sum(1) < 2 if self.form == "block" else local[:, 2] > margin - self.half[2])
+            clear = ~(near[:, 2] & (np.hypot(local[:, 0], local[:, 1]) > self.half[0] - margin))
+        elif self.form == "block":
+            clear = near.sum(1) < 2
+        else:
+            clear = local[:, 2] > margin - self.half[2]
+        return np.asarray(clear)
 
 
 @lru_cache(maxsize=512)
@@ -119,6 +123,6 @@ class Kind:
     def stances(self) -> tuple[Solid, ...]:
         """Upright, and for a block each other face that it can lie on."""
         x, y, z = self.extent
-        lying = {high: Solid("block", (*rest, high)) for *rest, high in ((z, y, x), (z, x, y))}
+        lying = {extent[2]: Solid("block", extent) for extent in ((z, y, x), (z, x, y))}
         others = [solid for high, solid in lying.items() if abs(high - z) > 1e-3]
         return (self.upright, *(others if self.upright.form == "block" else ()))

@@ -28,7 +28,7 @@ class Segmentation:
 def segment(frame: Frame) -> Segmentation:
     table = find_table(frame)
     step = _thinning(frame, table)
-    small = replace(coarser(frame, step), pose=table.pose)
+    small = replace(coarser(frame, step), pose=table.pose.astype(np.float64))
     z = coordinate(small, table.pose[2])
     least = np.minimum(0.004 + 0.004 * small.depth**2, 0.003 + 8 * table.roughness)
     raised = z > least
@@ -73,10 +73,10 @@ def _standing(view: Frame, pieces: Labels, table: Table) -> Labels:
     hanging = cv2.dilate(just_below.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
     own, count = labels > 0, pieces.max() + 1
 
+    sizes = np.bincount(labels[own], None, count).clip(1)
+
     def share(marked: Mask) -> Floats:
-        return np.bincount(labels[own], marked, count) / np.bincount(labels[own], None, count).clip(
-            1
-        )
+        return np.asarray(np.bincount(labels[own], marked, count) / sizes)
 
     # Objects hide the table's edge, so some stand outside its visible outline.
     over, beside = (share(within(table.outline, x[own], y[own], reach)) for reach in (0.0, 0.12))

@@ -55,7 +55,7 @@ def smoothed(depth: Floats, step: float) -> Floats:
 
 def _cuts(depth: Floats, frame: Frame) -> Mask:
     height, width = depth.shape
-    padded = cv2.copyMakeBorder(depth, *[REACH] * 4, cv2.BORDER_CONSTANT, value=np.nan)
+    padded: Floats = np.pad(depth, REACH, constant_values=np.nan)
 
     def shifted(down: int, across: int) -> Floats:
         top, left = REACH + down, REACH + across

@@ -131,7 +131,8 @@ def _judge(survey: Frame, plane: Floats) -> tuple[float, Table] | None:
     if top.sum() < 12:
         return None
     # Without the feet of objects and walls, the top gives a truer plane.
-    own = points_at(survey, *np.nonzero(top))
+    rows, columns = np.nonzero(top)
+    own = points_at(survey, rows, columns)
     plane = _refit(plane, own, band(own[:, 2]))
     plane = plane * np.copysign(1, plane[3])
     pose = _pose_over(plane) if survey.pose is None else survey.pose
@@ -155,7 +156,7 @@ def _top(on_plane: Mask, below: Mask) -> Mask:
     """The plane's pixels, without strips where it cuts a wall and without other furniture."""
     solid = cv2.morphologyEx(on_plane.view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     if not solid.any():
-        return solid > 0
+        return np.zeros_like(on_plane)
     # Objects may cut the top into pieces; only a drop parts one table from the next.
     _, parts = cv2.connectedComponents((~below).view(np.uint8), connectivity=4)
     top: Mask = (solid > 0) & (parts == np.bincount(parts[solid > 0]).argmax())
