@@ -16,7 +16,7 @@ _NAME = re.compile(r"(([a-z]+)_[A-Z]+)-(\w+)-(\w+)")
 
 def fetch_piper(voice: str) -> Path:
     """The model of a voice given by name or by file."""
-    import_extra("piper", "piper")
+    import_extra("piper_tts", "piper")
     if voice.lower().endswith(".onnx"):
         return Path(voice)
     if (parts := _NAME.fullmatch(voice)) is None:
@@ -35,7 +35,7 @@ class PiperVoice(Synthesizer):
     def __init__(self, voice: str) -> None:
         model = fetch_piper(voice)
         try:
-            self._voice = import_extra("piper", "piper").PiperVoice.load(model)
+            self._voice = import_extra("piper_tts", "piper").PiperVoice.load(model)
         # ONNX Runtime's errors share no narrower base.
         except Exception as error:
             raise unusable(model, "a Piper voice with its .json file", str(error)) from error
