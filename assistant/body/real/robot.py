@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from dataclasses import replace
 
 from ....world.actions import Action
 from ....world.devices import Camera
@@ -27,15 +28,18 @@ class RealRobot(Robot):
             self._camera = _Shared(setup.open_calibrated_camera())
             resources.callback(self._camera.close)
             self._resources = resources.pop_all()
+        self._listed = frozenset(scene.things)
         self._filtered = SelfFilter(self._camera, arm)
         super().__init__(
             arm, lambda: CameraEyes(self._filtered, scene.things, scene.table, memory), scene
         )
 
     def act(self, action: Action, scene: Scene) -> bool:
-        """Paths avoid only what is believed, so anything else in the workspace forbids moving."""
+        """Anything in the workspace that the scene file does not list may be somebody's hand."""
+        listed = {name: place for name, place in scene.places.items() if name in self._listed}
+        known = replace(scene, places=listed)
         for view in range(self._filtered.views):
-            if spot := intruder(self._filtered.capture(view), scene, self.arm.spec):
+            if spot := intruder(self._filtered.capture(view), known, self.arm.spec):
                 raise DeviceError(
                     f"something that I do not know is over the table at ({spot[0]:.2f}, "
                     f"{spot[1]:.2f}): take it away, or list it in the scene file"

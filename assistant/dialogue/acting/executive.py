@@ -1,6 +1,5 @@
 """Reaching one goal: plan, act, look, and plan again when the world did not follow."""
 
-from collections import Counter
 from collections.abc import Generator
 from dataclasses import replace
 from typing import Literal
@@ -9,18 +8,16 @@ from ....world.actions import Action
 from ....world.answers import Message, Ref, message
 from ....world.devices import Obstructed
 from ....world.errors import WhybotError
-from ....world.goals import Goal, Impossible, Plan, PlanResult, Rests, Unfinished
+from ....world.goals import Goal, Impossible, Plan, Rests, Unfinished
 from ....world.history import Episode, Surprise
 from ....world.logic import Axiom, Evidence
-from ....world.scene import FLOOR, HAND
+from ....world.scene import FLOOR, HAND, Source
 from ...events import Acting, Event, Looked, Planned, Said
 from ..session import Session
-from .making_room import plan_making_room
+from .making_room import Detour, plan_detour
+from .mishaps import Mishaps
 
 Ending = Literal["reached", "refused", "failed", "stopped", "unapproved"]
-
-_MOST_MISHAPS = 12
-_MOST_MISHAPS_OF_A_KIND = {"slipped": 4, "fell": 2, "moved": 4, "obstructed": 3}
 
 
 def surprise_messages(surprises: tuple[Surprise, ...]) -> tuple[Message, ...]:
@@ -45,7 +42,8 @@ class Attempt:
     def __init__(self, session: Session, episode: Episode, approved: tuple[Action, ...]) -> None:
         self._session = session
         self._approved = approved
-        self._mishaps: Counter[tuple[str, str]] = Counter()
+        self._mishaps = Mishaps()
+        self._unseen: set[str] = set()  # put down, and hidden ever since
         self.episode = episode
         self.trouble: Message | None = None  # why it failed, unless the planner refused
 
@@ -58,15 +56,19 @@ class Attempt:
             ending = yield from self._pursue()
         except WhybotError as error:
             self.trouble, ending = message("goal.device", cause=str(error)), "failed"
+        wanted = {condition.thing for condition in self.episode.goal.conditions}
+        if ending == "reached" and (unseen := sorted(self._unseen & wanted)):
+            things = tuple(map(Ref, unseen))
+            self.trouble, ending = message("acting.unseen", things=things), "failed"
         outcome = "stopped" if ending == "unapproved" else ending
         self.episode = replace(self.episode, outcome=outcome)
         return ending
 
     def _pursue(self) -> Generator[Event, None, Ending]:
         session, goal = self._session, self.episode.goal
-        detour: PlanResult | None = None
+        detour: Detour | None = None
         while not session.stopped:
-            result, detour = detour or session.plan(goal), None
+            result = detour.plan if detour else session.plan(goal)
             if not isinstance(result, Plan):
                 return self._without_plan(result)
             self.episode = replace(self.episode, remaining=result.actions)
@@ -77,15 +79,16 @@ class Attempt:
             if session.body.asks_first and not self._is_approved(result.actions):
                 return "unapproved"
             try:
-                as_planned = yield from self._follow(result)
+                as_planned = yield from self._follow(result, detour)
             except Obstructed as obstruction:
                 detour = yield from self._make_room(obstruction)
                 continue
+            detour = None
             if as_planned and self._is_seen_to_rest(goal):
                 return "reached"
-            if as_planned:
-                # Whether it is reached is for the next plan to say, but not without end.
-                self._count("fell", "", message("goal.not_as_planned"))
+            # Whether it is reached is for the next plan to say, but not without end.
+            if as_planned and self._mishaps.is_one_too_many("unmet"):
+                self.trouble = message("goal.not_as_planned")
         return "stopped"
 
     def _without_plan(self, result: Impossible | Unfinished) -> Ending:
@@ -107,7 +110,7 @@ class Attempt:
         supports = self._session.scene.supports
         return all(isinstance(c, Rests) and supports[c.thing] == c.support for c in goal.conditions)
 
-    def _follow(self, plan: Plan) -> Generator[Event, None, bool]:
+    def _follow(self, plan: Plan, detour: Detour | None) -> Generator[Event, None, bool]:
         """True if every action did what it should."""
         session, episode = self._session, self.episode
         done, wording = len(episode.actions), session.wording
@@ -132,8 +135,11 @@ class Attempt:
             self._record(
                 action if completed else None, surprises, plan.actions[index + completed :]
             )
+            if completed and detour and index < detour.steps:
+                making_room = (*self.episode.making_room, (done + index, detour.crowded))
+                self.episode = replace(self.episode, making_room=making_room)
             yield Looked(session.scene, len(self.episode.actions))
-            news = surprise_messages(surprises)
+            news = self._told(surprises)
             if completed and action.support:
                 news += tuple(
                     map(_news_of, session.learn_from_placement(before, action, surprises))
@@ -141,11 +147,18 @@ class Attempt:
             if news:
                 yield Said(wording.say_all(news))
             for each in surprises:
-                giving_up = message(f"goal.giving_up.{each.cause}", thing=Ref(each.thing))
-                self._count(each.cause, each.thing, giving_up)
+                if self._mishaps.is_one_too_many(each.cause, each.thing):
+                    self.trouble = message(f"goal.giving_up.{each.cause}", thing=Ref(each.thing))
             if surprises or session.stopped or not completed:
                 return False
         return True
+
+    def _told(self, surprises: tuple[Surprise, ...]) -> tuple[Message, ...]:
+        """A slip that is just like the one before is told in short."""
+        latest = [each for _, each in self.episode.surprises[-2:]]
+        if len(surprises) == 1 and surprises[0].cause == "slipped" and latest == [*surprises] * 2:
+            return (message("acting.slipped_again", thing=Ref(surprises[0].thing)),)
+        return surprise_messages(surprises)
 
     def _with_side_effects(
         self, plan: Plan, index: int, surprises: tuple[Surprise, ...]
@@ -165,6 +178,8 @@ class Attempt:
     ) -> None:
         episode, scene = self.episode, self._session.scene
         actions = (*episode.actions, action) if action else episode.actions
+        handled = self._unseen | {action.thing} if action else self._unseen
+        self._unseen = {t for t in handled if scene.places[t].source is not Source.OBSERVED}
         self.episode = replace(
             episode,
             actions=actions,
@@ -173,22 +188,16 @@ class Attempt:
             surprises=episode.surprises + tuple((len(actions), each) for each in surprises),
         )
 
-    def _make_room(self, obstruction: Obstructed) -> Generator[Event, None, Plan | None]:
+    def _make_room(self, obstruction: Obstructed) -> Generator[Event, None, Detour | None]:
         session, thing = self._session, Ref(obstruction.thing)
         obstacles = tuple(map(Ref, obstruction.obstacles))
         key = "goal.obstructed" if obstacles else "goal.unreachable"
         cause = message(key, thing=thing, obstacles=obstacles)
-        self._count("obstructed", obstruction.thing, cause)
-        detour = None if self.trouble else plan_making_room(session, self.episode.goal, obstruction)
+        hopeless = self._mishaps.is_one_too_many("obstructed", obstruction.thing)
+        detour = None if hopeless else plan_detour(session, self.episode.goal, obstruction)
         if detour is None:
             self.trouble = cause
-        else:
+        elif not self._is_approved(detour.plan.actions):  # or it was said before the yes
             making_room = message("goal.making_room", thing=thing, obstacles=obstacles)
             yield Said(session.wording.say(making_room))
         return detour
-
-    def _count(self, kind: str, thing: str, giving_up: Message) -> None:
-        self._mishaps[kind, thing] += 1
-        too_often = self._mishaps[kind, thing] >= _MOST_MISHAPS_OF_A_KIND[kind] + (not thing)
-        if too_often or self._mishaps.total() >= _MOST_MISHAPS:
-            self.trouble = giving_up

@@ -43,7 +43,7 @@ def run_errand(session: Session, errand: Errand) -> Doing:
     if refusal := _refuse_sequence(session, errand):
         return refusal
     start, wording = session.scene, session.wording
-    if session.spoken and not errand.approved:
+    if session.spoken and (errand.approved or not session.body.asks_first):
         yield Said(wording.say(_starting(errand)))
     done: list[Episode] = []
     for index, goal in enumerate(errand.goals):
@@ -52,7 +52,8 @@ def run_errand(session: Session, errand: Errand) -> Doing:
             ending = yield from attempt.run()
         finally:
             session.episodes.append(attempt.episode)
-        if session.carried_out and not session.last_command_moved:
+        # A stop before the first action counts too, or "undo" would take back the goal before.
+        if (session.carried_out or ending == "stopped") and not session.last_command_moved:
             session.last_command_moved = True
             session.before_each_move += [] if errand.undoes else [start]
         yield from _keep_in_history(session, attempt.episode)
@@ -139,6 +140,7 @@ def _unreached(
     so_far = tuple(message("goal.so_far", goal=each.goal) for each in done if each.actions)
     if ending == "unapproved":
         session.awaiting_yes = replace(rest, approved=episode.remaining)
+        session.offer = None if rest.restores else Command(rest.goals)  # outlasts a question
         asking = message("goal.may_i", actions=episode.remaining)
         return Answer("goal", "clarify", (*so_far, asking))
     if ending == "stopped":
