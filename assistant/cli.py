@@ -1,6 +1,7 @@
 """The `whybot` command. Each subcommand is imported only when it is named."""
 
 import importlib
+import io
 import os
 import sys
 
@@ -70,4 +71,6 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal
     sys.exit(run(sys.argv[1:]))

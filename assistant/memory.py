@@ -24,6 +24,13 @@ _TABLES = {
 _HAS_LEARNED = "has_learned"
 
 
+class DamagedMemory(BadFile):
+    def __init__(self, path: Path | str, part: str) -> None:
+        advice = "It was left as it is; move it away or choose another --memory"
+        super().__init__(path, f"is damaged ({part}). {advice}")
+        self.part = part
+
+
 class Memory:
     """Axioms, named JSON records, named blobs and named journals that only grow.
 
@@ -32,7 +39,7 @@ class Memory:
 
     def __init__(self, folder: Path | None) -> None:
         self.path = folder / FILE_NAME if folder else None
-        with self._reporting():
+        with self.reporting():
             if folder:
                 folder.mkdir(parents=True, exist_ok=True)
             self._db = sqlite3.connect(
@@ -74,7 +81,7 @@ class Memory:
 
     def axioms(self, origin: Origin) -> tuple[Axiom, ...]:
         rows = self._run("SELECT axiom FROM axioms WHERE origin = ? ORDER BY position", origin)
-        with self._reporting():
+        with self.reporting():
             return tuple(axiom_from_record(json.loads(text)) for (text,) in rows)
 
     def learned_axioms(self) -> tuple[Axiom, ...] | None:
@@ -92,7 +99,7 @@ class Memory:
 
     def record(self, name: str, default: Any = None) -> Any:
         rows = self._run("SELECT value FROM records WHERE name = ?", name)
-        with self._reporting():
+        with self.reporting():
             return json.loads(rows[0][0]) if rows else default
 
     def set_record(self, name: str, value: Any) -> None:
@@ -110,7 +117,7 @@ class Memory:
 
     def journal(self, name: str) -> list[Any]:
         rows = self._run("SELECT entry FROM journal WHERE name = ? ORDER BY position", name)
-        with self._reporting():
+        with self.reporting():
             return [json.loads(entry) for (entry,) in rows]
 
     def add_to_journal(self, name: str, entry: Any) -> None:
@@ -144,21 +151,21 @@ class Memory:
         if self._run("PRAGMA application_id")[0][0] != _APPLICATION_ID:
             raise self._fault("is not a whybot memory")
         if self._run("PRAGMA quick_check(1)") != [("ok",)]:
-            raise self._fault("is damaged; move it away or choose another --memory")
+            raise DamagedMemory(self.path or "the memory", "its pages")
 
     def _run(self, statement: str, *values: object) -> list[Any]:
-        with self._reporting():
+        with self.reporting():
             return self._db.execute(statement, values).fetchall()
 
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def reporting(self, part: str = "") -> Iterator[None]:
+        """Turns a failure to read the file, or to decode a part of it, into a message."""
         try:
             yield
         except (sqlite3.OperationalError, OSError) as error:
             raise self._fault(f"cannot be used ({error})") from error
-        except (sqlite3.DatabaseError, ValueError, KeyError, TypeError) as error:
-            cause = f"is damaged ({error}); move it away or choose another --memory"
-            raise self._fault(cause) from error
+        except (sqlite3.DatabaseError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise DamagedMemory(self.path or "the memory", part or str(error)) from error
 
     def _fault(self, cause: str) -> BadFile:
         return BadFile(self.path or "the memory", f"{cause}. It was left as it is")

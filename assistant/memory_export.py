@@ -9,15 +9,21 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, ValidationError
 
 from ..world.errors import BadFile
 from .axiom_records import axiom_from_record
-from .memory import FORMAT_VERSION, Memory
+from .memory import FORMAT_VERSION, DamagedMemory, Memory
+from .memory_check import check_records
 
 EMPTY_EXPORT = json.dumps({"whybot_memory": FORMAT_VERSION}) + "\n"
 
 
-class _Export(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class _Header(BaseModel):
+    model_config = ConfigDict(defer_build=True)
 
     whybot_memory: int
+
+
+class _Export(_Header):
+    model_config = ConfigDict(extra="forbid")
+
     axioms: list[dict[str, Any]] = []
     records: dict[str, Any] = {}
     blobs: dict[str, Base64Bytes] = {}
@@ -52,29 +58,35 @@ def read_export(path: Path) -> str:
 
 def import_text(memory: Memory, text: str, name: Path | str) -> None:
     """Replace all that the memory holds, or change nothing. `name` is for messages."""
+    rows = _rows(text, name)
+    with Memory(None) as trial:
+        trial.replace_contents(rows)
+        try:
+            check_records(trial)
+        except DamagedMemory as error:
+            raise BadFile(name, f"is damaged ({error.part})") from error
+    memory.replace_contents(rows)
+
+
+def _rows(text: str, name: Path | str) -> dict[str, list[tuple[Any, ...]]]:
     try:
+        if (version := _Header.model_validate_json(text).whybot_memory) > FORMAT_VERSION:
+            raise BadFile(name, f"was written by a newer whybot (format {version})")
         export = _Export.model_validate_json(text)
-        origins = [axiom_from_record(record).origin for record in export.axioms]
+        axioms = [(None, axiom_from_record(a).origin, json.dumps(a)) for a in export.axioms]
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         raise BadFile(name, f"is not an exported memory ({first['msg']})", place) from error
     except (KeyError, TypeError, ValueError) as error:
         raise BadFile(name, f"holds a damaged axiom ({error})", "axioms") from error
-    if export.whybot_memory > FORMAT_VERSION:
-        raise BadFile(name, f"was written by a newer whybot (format {export.whybot_memory})")
-    memory.replace_contents(
-        {
-            "axioms": [
-                (None, origin, json.dumps(record))
-                for origin, record in zip(origins, export.axioms, strict=True)
-            ],
-            "records": [(key, json.dumps(value)) for key, value in export.records.items()],
-            "blobs": export.blobs.items(),
-            "journal": [
-                (None, key, json.dumps(entry))
-                for key, entries in export.journals.items()
-                for entry in entries
-            ],
-        }
-    )
+    return {
+        "axioms": axioms,
+        "records": [(key, json.dumps(value)) for key, value in export.records.items()],
+        "blobs": list(export.blobs.items()),
+        "journal": [
+            (None, key, json.dumps(entry))
+            for key, entries in export.journals.items()
+            for entry in entries
+        ],
+    }

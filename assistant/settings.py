@@ -5,9 +5,12 @@ from pathlib import Path
 
 import platformdirs
 
+from ..world.errors import BadInput
 from ..world.limits import PLANNING_SECONDS
 
 DEFAULT_SCENE = "thesis_real"
+PERCEPTIONS = ("camera", "truth")
+_A_DAY = 86_400
 
 
 def default_memory() -> Path:
@@ -38,6 +41,12 @@ class Settings:
     gui: bool = False
     record: Path | None = None
     watchable: bool = False  # the arm moves at a real arm's pace, as in the UI
+
+    def __post_init__(self) -> None:
+        if not 0 < self.planning_seconds <= _A_DAY:
+            raise BadInput(f"--planning-seconds must be above 0 and at most {_A_DAY}")
+        if self.perception not in PERCEPTIONS:
+            raise BadInput(f"--perception must be {' or '.join(PERCEPTIONS)}")
 
     @property
     def is_simulated(self) -> bool:

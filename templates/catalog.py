@@ -1,5 +1,6 @@
 """The sentence templates, read once from the files in `en/`."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -42,4 +43,5 @@ def join(parts: list[str], conjunction: str = "and") -> str:
 
 
 def with_article(noun: str) -> str:
-    return fill("words.an" if noun[:1].lower() in "aeiou" else "words.a", noun=noun)
+    vowel_sound = re.match(templates()["words.vowel_sound"], noun, re.IGNORECASE)
+    return fill("words.an" if vowel_sound else "words.a", noun=noun)

@@ -1,5 +1,6 @@
 """The shortest description that tells an object from every other."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -8,6 +9,7 @@ from ..world.scene import FLOOR, HAND, TABLE, Scene
 from .catalog import fill, number_word, templates, with_article
 
 _CLEARLY_APART = 0.02
+_LONGEST_CHAIN = 2  # "the block on the block on the leftmost box"
 # "Percy", "b" and "block 7" are names in themselves and take no article.
 _PROPER = re.compile(r"[A-Z]\S*|(.* )?(\w|\w*\d+)")
 _EXTREMES = (("leftmost", 0, -1), ("rightmost", 0, 1), ("nearest", 1, -1), ("farthest", 1, 1))
@@ -94,10 +96,18 @@ class Naming:
                 yield fill("name.bottom", noun=noun)
         if alone_there and (support not in places or not self._rivals(support)):
             yield fill("name.on", noun=noun, support=self(support))
-        for side, axis in (("left", 0), ("front", 1)):
-            rank = sum(offset > 0 for offset in offsets(axis))
-            if not any(map(_is_level, offsets(axis))) and rank < len(templates()["words.ordinals"]):
+        for load in self._scene.resting_on(thing):
+            if not self._rivals(load):
+                yield fill("name.under", noun=noun, load=self(load))
+        one_stack = every(0, _is_level) and every(1, _is_level)
+        for side, axis in (("bottom", 2),) if one_stack else (("left", 0), ("front", 1)):
+            line = sorted([0, *offsets(axis)])
+            rank = sum(offset > 0 for offset in line)
+            countable = not any(_is_level(b - a) for a, b in itertools.pairwise(line))
+            if countable and rank < len(templates()["words.ordinals"]):
                 yield fill(f"name.from_{side}", noun=noun, ordinal=number_word(rank, "ordinals"))
+        if alone_there and 0 < len(self._scene.beneath(thing)) <= _LONGEST_CHAIN:
+            yield fill("name.on", noun=noun, support=self(support))
         x, y, _ = (round(metres * 100) for metres in places[thing].position)
         level = len(self._scene.beneath(thing)) + 1
         yield fill("name.at_level" if level > 1 else "name.at", noun=noun, x=x, y=y, level=level)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from ...world.limits import PLANNING_SECONDS
-from ..settings import Settings, default_memory
+from ..settings import PERCEPTIONS, Settings, default_memory
 
 
 def _choice(*names: str) -> click.Choice[str]:
@@ -33,7 +33,7 @@ _OPTIONS = (
     ),
     click.option(
         "--perception",
-        type=_choice("camera", "truth"),
+        type=_choice(*PERCEPTIONS),
         help="In the simulator: look through the camera (default) or read true poses.",
     ),
     click.option("--camera", metavar="NAME", help="The camera of a hardware arm."),
@@ -59,7 +59,7 @@ _OPTIONS = (
     ),
     click.option(
         "--planning-seconds",
-        type=click.FloatRange(min=0, min_open=True, max=86_400),
+        type=float,
         metavar="SECONDS",
         help=f"Give up planning after this long (default {PLANNING_SECONDS:g}).",
     ),
