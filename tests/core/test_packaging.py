@@ -20,7 +20,7 @@ def sources():
 
 
 def test_the_wheel_holds_every_source_file_and_works_alone(sources, tmp_path):
-    copy, unpacked = tmp_path / "copy", tmp_path / "site"
+    copy, unpacked = tmp_path / "checkout", tmp_path / "site"
     for name in (*sources, "pyproject.toml", "README.md", "LICENSE"):
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, copy / name)
