@@ -1,6 +1,6 @@
 """Reads one turn: as it stands if it can, else with the fewest repairs."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..world.requests import (
@@ -18,10 +18,11 @@ from .grammar.parser import Budget, Chart, TooComplex
 from .meaning.context import Context, Discourse, Pending
 from .words.lexicon import inflections
 from .words.repairs import Repair, Repairer
+from .words.tidying import tidied_versions, without_a_stray
 from .words.tokens import Token, tokenize
 from .words.vocabulary import Lookup, Vocabulary
 
-LONGEST_STUTTER = 4
+LIKELY_ASIDE = 1.5  # up to this cost, "not for the arm" beats a request that names nothing here
 LONGEST_TAUGHT_WORD = 6
 _DEFINING = frozenset({"means", "mean", "forget", "unlearn", "define", "word", "verb"})
 
@@ -76,27 +77,35 @@ class Reader:
         reached = self._reached
         if plain and not plain.failed:
             return plain
-        tidied = self._tidied(tokens)
-        versions = [tokens, *tidied]
-        repairer = Repairer(self._vocabulary, tokens)
-        ways: list[Callable[[], Outcome | None]] = [
-            *(lambda v=v: self._attempt(v) for v in tidied if not repairer.unknown),  # type: ignore[misc]
-            *(lambda v=v: self._repaired(v, sure=True) for v in versions[:: max(len(tidied), 1)]),  # type: ignore[misc]
-            *(lambda v=v: self._attempt(v, learning=True) for v in versions if repairer.unknown),  # type: ignore[misc]
-        ]
-        for way in ways:
-            outcome = way()
+        unknown = Repairer(self._vocabulary, tokens).unknown
+        for outcome in self._second_tries(tokens, bool(unknown), parsed=plain is not None):
             if outcome and not outcome.failed:
                 return outcome
             if outcome and (not plain or isinstance(plain.request, NotUnderstood)):
                 plain = outcome
         aside = self._attempt(tokens, category="Aside")
-        if aside and not (plain and aside.cost > 1.5):
+        if aside and not (plain and aside.cost > LIKELY_ASIDE):
             return aside
-        if _may_be_misheard(plain) and (doubtful := self._repaired(tokens, sure=False)):
-            if not doubtful.failed:
-                return doubtful
-        return plain or self._unreadable(tokens, repairer.unknown, reached)
+        doubtful = self._repaired(tokens, sure=False) if _may_be_misheard(plain) else None
+        if doubtful and not doubtful.failed:
+            return doubtful
+        return plain or self._unreadable(tokens, unknown, reached)
+
+    def _second_tries(
+        self, tokens: list[Token], has_unknown: bool, parsed: bool
+    ) -> Iterator[Outcome | None]:
+        """From the smallest change to the greatest."""
+        tidied = tidied_versions(self._vocabulary, tokens)
+        if not has_unknown:
+            yield from map(self._attempt, tidied)
+        for version in (tokens, *tidied[-1:]):
+            yield self._repaired(version, sure=True)
+        if has_unknown:
+            yield from (self._attempt(version, learning=True) for version in (tokens, *tidied))
+        elif not parsed:
+            tried = map(self._attempt, without_a_stray(self._vocabulary, tokens))
+            readable = [outcome for outcome in tried if outcome and not outcome.failed]
+            yield best(sorted(readable, key=lambda outcome: outcome.cost)) if readable else None
 
     def _attempt(
         self, tokens: Sequence[Token], learning: bool = False, category: str = "Sentence"
@@ -117,31 +126,6 @@ class Reader:
         outcomes = resolve_all(parses, new_context)
         self.log.append((" ".join(token.word for token in tokens), outcomes))
         return best(outcomes) if outcomes else None
-
-    def _tidied(self, tokens: list[Token]) -> list[list[Token]]:
-        """The sentence without stutters, then without each aside in turn, then without all."""
-        count, tokens = len(tokens), _without_stutters(tokens)
-        versions = [tokens]
-        words = [token.word for token in tokens]
-        dropped: set[int] = set()
-        for aside in self._vocabulary.lexicon.asides:
-            for at in range(len(words)):
-                if tuple(words[at : at + len(aside)]) == aside and self._is_aside(words, at):
-                    versions.append(tokens[:at] + tokens[at + len(aside) :])
-                    dropped.update(range(at, at + len(aside)))
-        versions = [*versions[:7], [token for at, token in enumerate(tokens) if at not in dropped]]
-        distinct = {tuple(version): version for version in versions if version}
-        return [version for version in distinct.values() if len(version) < count]
-
-    def _is_aside(self, words: Sequence[str], at: int) -> bool:
-        """After an article, "right", "back" and "first" describe something."""
-        describes = words[at] in ("right", "back", "first") and at > 0
-        describes &= words[at - 1] in ("the", "far", "top", "bottom", "its", "your", "on", "to")
-        following = words[at + 1] if at + 1 < len(words) else ""
-        describes |= words[at] in ("right", "back") and (
-            following in self._vocabulary.phrases or following in ("of", "one", "corner", "edge")
-        )
-        return not describes and words[at] not in self._vocabulary.scene_words
 
     def _repaired(self, tokens: list[Token], sure: bool) -> Outcome | None:
         repairer = Repairer(self._vocabulary, tokens)
@@ -185,15 +169,3 @@ class Reader:
 def _may_be_misheard(outcome: Outcome | None) -> bool:
     request = outcome and outcome.request
     return not isinstance(request, Declined) or request.cause == "no_such_object"
-
-
-def _without_stutters(tokens: list[Token]) -> list[Token]:
-    kept: list[Token] = []
-    for token in tokens:
-        kept.append(token)
-        words = [token.word for token in kept[-2 * LONGEST_STUTTER :]]
-        for length in range(1, len(words) // 2 + 1):
-            if words[-length:] == words[-2 * length : -length]:
-                del kept[-length:]
-                break
-    return kept

@@ -16,7 +16,7 @@ from ..grammar.tree import Node
 from ..meaning import goals, lessons  # noqa: F401 - each adds its meanings
 from ..meaning.context import Answers, Context, Pending, Trouble, requests
 from . import corrections  # noqa: F401
-from .followups import Answered
+from .followups import EXPECTED, Answered
 
 # What each kind of trouble adds to a reading's cost: a question beats a far-fetched move.
 ASKING = 2.5
@@ -43,8 +43,13 @@ class Outcome:
 def resolve_all(
     parses: Parses, new_context: Callable[[], Context], answers: Answers | None = None
 ) -> list[Outcome]:
-    """Cheapest first."""
-    outcomes = [_resolve(parse, parses, new_context, answers or {}) for parse in parses]
+    """Cheapest first. Parses too costly to win, whatever the scene says of them, are skipped."""
+    outcomes: list[Outcome] = []
+    slack = TIE + (EXPECTED if new_context().discourse.pending else 0)
+    for parse in parses:
+        if outcomes and parse[1] > min(outcome.cost for outcome in outcomes) + slack:
+            break
+        outcomes.append(_resolve(parse, parses, new_context, answers or {}))
     return sorted(outcomes, key=lambda outcome: outcome.cost)
 
 
@@ -71,6 +76,13 @@ def _resolve(
     except Trouble as trouble:
         request, failed = trouble.request, isinstance(trouble.request, Declined | NotUnderstood)
         cost += FAILING + _vagueness(request) if failed else ASKING
+        if isinstance(request, AskWhich) and trouble.slot and trouble.slot not in answers:
+            # A question is worth asking only if the rest of the sentence makes sense.
+            supposed = {**answers, trouble.slot: request.candidates[-1:]}
+            rest = _resolve(parse, parses, new_context, supposed)
+            if _names_nothing(rest.request):
+                return rest
+            context.cost = context.cost if rest.failed else max(context.cost, rest.cost - parse[1])
         if trouble.slot is not None:
             pending = Pending(request, tuple(parses), answers, trouble.slot, None, context.sentence)
         elif isinstance(request, AskWhich | AskWhere) and context.discourse.pending:
@@ -97,6 +109,11 @@ def _unasked(new_context: Callable[[], Context], asked: Pending) -> Callable[[],
         return context
 
     return build
+
+
+def _names_nothing(request: Request) -> bool:
+    absent = isinstance(request, Declined) and request.cause == "no_such_object"
+    return absent or isinstance(request, NotUnderstood)
 
 
 def _vagueness(request: Request) -> float:

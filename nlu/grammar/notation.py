@@ -55,11 +55,7 @@ class Meaning:
 
     name: str
     args: tuple["Meaning", ...] | None = None
-
-    @property
-    def label(self) -> str | None:
-        label = self.name.removeprefix("*")
-        return label if label[0] == "<" or label[0].isupper() else None
+    label: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,7 +165,8 @@ class _RuleReader:
             self._fail("a meaning")
         name = star + self._ahead.pop()
         if not self._take("("):
-            return Meaning(name)
+            label = name.removeprefix("*")
+            return Meaning(name, label=label if label[0] == "<" or label[0].isupper() else None)
         args: list[Meaning] = []
         while not self._take(")"):
             if args and not self._take(","):

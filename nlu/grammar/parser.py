@@ -9,6 +9,8 @@ from .tree import Node, Said
 
 MAX_DEPTH = 80  # categories within categories: about fourteen nested descriptions
 MAX_STEPS = 60_000
+FEW_EDGES = 24
+BEAM = 2.0  # among many readings of the same words, those this much costlier are dropped
 
 Edge: TypeAlias = tuple[int, Any, float]  # where a match ends, what it means, what it costs
 _Captures: TypeAlias = tuple[tuple[str, Any], ...]
@@ -39,6 +41,13 @@ class Budget:
         self.steps -= steps
         if self.steps < 0:
             raise TooComplex
+
+
+def _likely(edges: list[Edge]) -> list[Edge]:
+    cheapest: dict[int, float] = {}
+    for end, _, cost in edges:
+        cheapest[end] = min(cost, cheapest.get(end, cost))
+    return [edge for edge in edges if edge[2] <= cheapest[edge[0]] + BEAM]
 
 
 class Chart:
@@ -90,7 +99,8 @@ class Chart:
                     best[end, value] = cost
         self._depth -= 1
         self._budget.spend(1 + len(best))
-        return [(end, value, cost) for (end, value), cost in best.items()]
+        edges = [(end, value, cost) for (end, value), cost in best.items()]
+        return _likely(edges) if len(edges) > FEW_EDGES else edges
 
     def _match(self, pattern: Pattern, states: list[_State]) -> list[_State]:
         return self._matchers[type(pattern)](pattern, states)
@@ -145,7 +155,10 @@ class Chart:
         name = meaning.name
         if meaning.args is None:
             if meaning.label:
-                return next((value for label, value in captures if label == name), None)
+                for label, value in captures:
+                    if label == name:
+                        return value
+                return None
             if name == "words":
                 return self._sentence.said(start, end)
             return None if name == "none" else int(name) if name[-1].isdigit() else name

@@ -9,6 +9,8 @@ from .context import Context, Trouble, requests
 from .deeds import Deed, deeds
 from .objects.referents import several
 
+DETOUR = 4.0
+
 
 def goals_of(context: Context, tree: Node) -> tuple[Goal, ...]:
     constraints = []
@@ -43,6 +45,12 @@ def _stages(context: Context, steps: Node) -> list[list[Deed]]:
         context.moved += deed.things
         if previous and previous.provisional and set(previous.things) == set(deed.things):
             stages[-1][-1] = deed
+        elif (
+            previous and previous.verb == deed.verb == "putdown" and previous.things == deed.things
+        ):
+            # In "move the mug on the box and put it on the block", the box is where the mug is.
+            context.cost += DETOUR
+            stages.append([deed])
         elif joiner == "also" and all(_go_together(other, deed) for other in stages[-1]):
             stages[-1].append(deed)
         else:

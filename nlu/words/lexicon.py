@@ -23,6 +23,8 @@ class Lexicon:
         self.fillers = frozenset(data["fillers"])
         self.asides = [tuple(phrase.split()) for phrase in data["asides"]]
         self.reserved = frozenset(data["reserved"])
+        self.strays = frozenset(data["strays"])
+        self.slips: dict[str, list[str]] = data["slips"]
         self.kinds: dict[str, list[str]] = data["kinds"]
         self.synonyms: dict[str, list[str]] = data["synonyms"]
         self.neighbours: dict[str, list[str]] = data["neighbours"]

@@ -71,10 +71,11 @@ class Repairer:
 
     def _for_unknown(self, at: int, sure: bool) -> list[Repair]:
         word = self._words[at]
-        found = dict.fromkeys([*self._homophones(word), *self._synonyms(at)], True)
-        if not found and not wordnet.is_english(word) and word.isalpha():
-            found = dict.fromkeys(self._spelt_like(word) or self._run_together(word), len(word) > 2)
-        repairs = [Repair(at, at + 1, meant, certain) for meant, certain in found.items()]
+        slips = self._lexicon.slips.get(word, ())
+        found = [*self._homophones(word), *slips, *self._synonyms(at)]
+        if not found and word.isalpha() and not wordnet.is_english(word):
+            found = self._spelt_like(word) or self._run_together(word)
+        repairs = [Repair(at, at + 1, meant, len(word) > 2 or meant in slips) for meant in found]
         repairs += self._split_in_two(at)
         if not sure:
             close = [*self._like_scene_words(word), *self._spelt_like(word)]
@@ -89,10 +90,7 @@ class Repairer:
         for meant in self._homophones(word):
             # A negation is never traded for a word that sounds like it.
             yield Repair(at, at + 1, meant, word not in ("no", "not"))
-        if word == "its":
-            yield Repair(at, at + 1, "it is", True)
-        if word == "of":
-            yield Repair(at, at + 1, "off", True)
+        yield from (Repair(at, at + 1, meant, True) for meant in self._lexicon.slips.get(word, ()))
         if not sure and word not in self._lexicon.reserved | self._vocabulary.scene_words:
             for meant in self._like_scene_words(word):
                 # One colour or kind of object is no slip for another that merely sounds like it.

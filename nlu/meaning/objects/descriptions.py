@@ -226,7 +226,8 @@ def everything_in(context: Context, found: Found) -> tuple[str, ...]:
 def _part_of(context: Context, search: Search, whole: Node) -> list[str]:
     """ "The top block of the tower"; but "the block of the mug" is nothing."""
     found = find(context, whole, "mention")
-    return _keep(search, everything_in(context, found)) if found.tower else []
+    several = found.tower or found.number == "all"
+    return _keep(search, everything_in(context, found)) if several else []
 
 
 @filters

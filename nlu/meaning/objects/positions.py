@@ -25,11 +25,14 @@ def related_to(context: Context, search: Search, relation: str, found: Found) ->
             inside = set(everything_in(context, found))
             return [id for id in ids if id in inside and (relation == "in" or scene.beneath(id))]
         tops = [id for id in ids if id in references and scene.is_clear(id)]
-        return [id for id in ids if scene.places[id].support in references or id in tops]
+        return [id for id in ids if scene.places[id].support in references] or tops
     if relation in ("on", "above", "from"):
         if search.loose or (search.plural and relation != "on"):
             return [id for id in ids if not references.isdisjoint(scene.beneath(id))]
-        return [id for id in ids if scene.places[id].support in references]
+        resting = [id for id in ids if scene.places[id].support in references]
+        # "The red block" is sooner one that stands by itself than one in the middle of a tower.
+        low = [id for id in resting if stacks.level(scene, id) == 1 and scene.is_clear(id)]
+        return low if len(low) == 1 and not search.plural and found.number == "one" else resting
     if relation in ("under", "below"):
         reach = None if search.loose or search.plural else 1
         under = {id for reference in references for id in scene.beneath(reference)[:reach]}
@@ -117,7 +120,19 @@ def _at(context: Context, search: Search, region: Node) -> Sequence[str]:
 
 @selectors
 def _toward(context: Context, search: Search, region: Node) -> Sequence[str]:
+    region = _own_back(context, region)
     return _at(context, search, region) or (_nearest(context, search, region) * search.loose)
+
+
+def _own_back(context: Context, region: Node) -> Node:
+    """Nearness to "the back" is to the robot's side: the treebank's writers all mean that.
+
+    Something is nearest to either side, so the scene cannot decide. The reply says how it was taken.
+    """
+    if "back" not in region.args:
+        return region
+    context.taken_as.append(("back", "near side"))
+    return node("region", *("near" if part == "back" else part for part in region.args))
 
 
 def _by_distance(context: Context, search: Search, anchor: Node | None, away: bool) -> list[str]:
@@ -125,7 +140,8 @@ def _by_distance(context: Context, search: Search, anchor: Node | None, away: bo
     if anchor is None and not context.movers:
         anchor = node("region", "robot")
     if anchor and anchor.name == "region":
-        found, search.doubtful = space.nearest_region(scene, search.ids, anchor, math.inf, away)
+        region = _own_back(context, anchor)
+        found, search.doubtful = space.nearest_region(scene, search.ids, region, math.inf, away)
         return found
     references = find(context, anchor, "reference").ids if anchor else context.movers
     ids = [id for id in space.standing(scene, search.ids) if (id,) != references]

@@ -96,8 +96,18 @@ def _preferences(context: Context, tree: Node, role: Role) -> list[Sequence[str]
     if role == "mover":
         return [*first, [scene.held or ""], clear]
     if role == "support":
-        return [*first, [id for id in clear if id != scene.held]]
+        free = [id for id in clear if id != scene.held]
+        return [*first, free, _of_the_movers_kind(context, tree, free)]
     return [*first, [action.thing for action in context.situation.actions], recent]
+
+
+def _of_the_movers_kind(context: Context, tree: Node, ids: Sequence[str]) -> list[str]:
+    """In "put the red block on the pink one", the pink one is a block."""
+    if tree.name != "thing" or "one" not in said_of(tree).text.split():
+        return []
+    wordings = context.vocabulary.wordings
+    heads = {wordings[id].head for id in context.movers}
+    return [id for id in ids if wordings[id].head in heads]
 
 
 def _misheard(context: Context, tree: Node, found: Found) -> list[str]:

@@ -11,7 +11,7 @@ from ...grammar.tree import Node, Said
 
 TIE = 0.008  # metres: a smaller difference cannot be seen, so the robot asks
 # How far from a corner, an edge or the centre a thing still counts as there, in table widths.
-_ZONES = {"corner": 0.4, "edge": 0.3, "centre": 0.35, "part": 0.55, "robot": 0.6}
+_ZONES = {"corner": 0.4, "edge": 0.3, "centre": 0.35, "part": 0.6, "robot": 0.6}
 
 Distance = Callable[[str], float]
 

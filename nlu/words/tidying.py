@@ -1,0 +1,58 @@
+"""A sentence without the words that add nothing: stutters, asides and strays."""
+
+from collections.abc import Sequence
+
+from .tokens import Token
+from .vocabulary import Vocabulary
+
+LONGEST_STUTTER = 4
+MOST_VERSIONS = 7
+
+
+def tidied_versions(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[Token]]:
+    """The sentence without stutters, then without each aside in turn, then without all."""
+    count, tokens = len(tokens), _without_stutters(tokens)
+    versions = [tokens]
+    words = [token.word for token in tokens]
+    dropped: set[int] = set()
+    for aside in vocabulary.lexicon.asides:
+        for at in range(len(words)):
+            if tuple(words[at : at + len(aside)]) == aside and _is_aside(vocabulary, words, at):
+                versions.append(tokens[:at] + tokens[at + len(aside) :])
+                dropped.update(range(at, at + len(aside)))
+    barest = [token for at, token in enumerate(tokens) if at not in dropped]
+    distinct = {tuple(version): version for version in (*versions[:MOST_VERSIONS], barest)}
+    return [version for version in distinct.values() if 0 < len(version) < count]
+
+
+def without_a_stray(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[Token]]:
+    """Each way to drop one of two small words in a row, as in "put it to on the mug"."""
+    small = [token.word in vocabulary.lexicon.strays for token in tokens]
+    return [
+        tokens[:at] + tokens[at + 1 :]
+        for at in range(2, len(tokens) - 1)
+        if small[at] and (small[at - 1] or small[at + 1])
+    ][: 2 * MOST_VERSIONS]
+
+
+def _is_aside(vocabulary: Vocabulary, words: Sequence[str], at: int) -> bool:
+    """After an article, "right", "back" and "first" describe something."""
+    describes = words[at] in ("right", "back", "first") and at > 0
+    describes &= words[at - 1] in ("the", "far", "top", "bottom", "its", "your", "on", "to")
+    following = words[at + 1] if at + 1 < len(words) else ""
+    describes |= words[at] in ("right", "back") and (
+        following in vocabulary.phrases or following in ("of", "one", "corner", "edge")
+    )
+    return not describes and words[at] not in vocabulary.scene_words
+
+
+def _without_stutters(tokens: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for token in tokens:
+        kept.append(token)
+        words = [token.word for token in kept[-2 * LONGEST_STUTTER :]]
+        for length in range(1, len(words) // 2 + 1):
+            if words[-length:] == words[-2 * length : -length]:
+                del kept[-length:]
+                break
+    return kept
