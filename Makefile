@@ -26,13 +26,18 @@ define system_packages
 	else echo "Please install your system's equivalents of these Debian packages: $(1)"; fi
 endef
 
-.PHONY: run test lint types install install-test system
+.PHONY: run test franka-sim lint types install install-test system
 
 run: install
 	@$(BIN)/whybot $(ARGS)
 
 test: install-test lint types
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+# The Franka driver against franky-sim, a server for libfranka's protocol. Linux only.
+franka-sim: install-test
+	$(call system_packages,iproute2 util-linux)
+	sh benchmarks/arm/franky_sim/run.sh $(ARGS)
 
 lint:
 	$(BIN)/ruff check .
