@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from ...sim.remote import Simulator, TruthEyes
+from ...world.child import ChildLost
 from ...world.devices import Eyes
 from ...world.scene import Scene
 from ..memory import Memory
@@ -33,8 +34,11 @@ class SimulatedRobot(Robot):
 
         super().__init__(simulator, open_eyes, scene)
 
-    def true_supports(self) -> Mapping[str, str]:
-        return self.simulator.true_scene().supports
+    def true_supports(self) -> Mapping[str, str] | None:
+        try:
+            return self.simulator.true_scene().supports
+        except ChildLost:  # the turn that met the loss must still be able to report it
+            return None
 
     def move_by_hand(self, thing: str, support: str) -> None:
         check_hand_move(self.simulator.true_scene(), thing, support)

@@ -88,9 +88,9 @@ class Mischief:
             return self.log.append(f"person: {thing} to {support}")
 
 
-def trial(robot, seed, faults):
+def trial(robot, seed, faults, objects):
     chance = random.Random(f"goal {seed}")
-    scene = random_table(seed, chance.randint(7, 9), flush=0.15)
+    scene = random_table(seed, chance.randint(*objects), flush=0.15)
     with mock.patch("whybot.assistant.body.open.load_scene", return_value=scene):
         robot.say("/scene blocks")
     body = robot.session.body
@@ -127,13 +127,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--goals", type=int, default=200)
     parser.add_argument("--seed", type=int, default=10_000)
+    parser.add_argument("--objects", type=int, nargs=2, default=(7, 9), metavar=("LEAST", "MOST"))
     parser.add_argument("--faults", action="store_true")
     parser.add_argument("--perception", default="camera")
     options = parser.parse_args()
     counts = Counter()
     with conversation("blocks", perception=options.perception) as robot:
         for seed in range(options.seed, options.seed + options.goals):
-            result = trial(robot, seed, options.faults)
+            result = trial(robot, seed, options.faults, options.objects)
             counts.update(key for key in ("reached", "false_done", "disturbed") if result[key])
             counts.update(each.partition(":")[0] for each in result["mischief"])
             counts["actions"] += len(result["actions"])

@@ -20,7 +20,17 @@ BODIES = {
 
 
 def turn_ms(scene, options):
-    command = [WHYBOT, "say", "--json", "--memory", "none", "--scene", scene, *options, GOALS[scene]]
+    command = [
+        WHYBOT,
+        "say",
+        "--json",
+        "--memory",
+        "none",
+        "--scene",
+        scene,
+        *options,
+        GOALS[scene],
+    ]
     turn = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     if turn["status"] != "ok" or len(turn["actions"]) != 6:
         raise SystemExit(f"that was no three-move goal: {turn}")
@@ -34,7 +44,9 @@ def main():
     for scene in GOALS:
         for body, options in BODIES.items():
             times = [turn_ms(scene, options) for _ in range(runs)]
-            print(f"{scene}, {body}: median {statistics.median(times):.0f} ms, worst {max(times):.0f}")
+            print(
+                f"{scene}, {body}: median {statistics.median(times):.0f} ms, worst {max(times):.0f}"
+            )
 
 
 if __name__ == "__main__":

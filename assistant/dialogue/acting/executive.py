@@ -13,6 +13,7 @@ from ....world.history import Episode, Surprise
 from ....world.logic import Axiom, Evidence
 from ....world.scene import FLOOR, HAND, Source
 from ...events import Acting, Event, Looked, Planned, Said
+from ..explaining.previews import foreseen
 from ..session import Session
 from .making_room import Detour, plan_detour
 from .mishaps import Mishaps
@@ -36,6 +37,11 @@ def _news_of(learned: Axiom) -> Message:
     return message("goal.learned", rule=learned, fell=evidence.agreeing, count=evidence.cases)
 
 
+def _proposal(session: Session, goal: Goal, plan: Plan, detour: Detour | None) -> Episode:
+    making_room = tuple((step, detour.crowded) for step in range(detour.steps)) if detour else ()
+    return replace(foreseen(session, session.scene, goal, plan), making_room=making_room)
+
+
 class Attempt:
     """One goal being pursued. `episode` is up to date whenever it yields."""
 
@@ -46,6 +52,7 @@ class Attempt:
         self._unseen: set[str] = set()  # put down, and hidden ever since
         self.episode = episode
         self.trouble: Message | None = None  # why it failed, unless the planner refused
+        self.proposal: Episode | None = None  # the plan that waits for a yes
 
     @classmethod
     def begin(cls, session: Session, goal: Goal, approved: tuple[Action, ...] = ()) -> "Attempt":
@@ -77,6 +84,7 @@ class Attempt:
             if self.trouble:
                 return "failed"
             if session.body.asks_first and not self._is_approved(result.actions):
+                self.proposal = _proposal(session, goal, result, detour)
                 return "unapproved"
             try:
                 as_planned = yield from self._follow(result, detour)

@@ -72,6 +72,8 @@ def _starting(errand: Errand) -> Message:
 
 
 def _attempt(session: Session, goal: Goal, errand: Errand) -> Attempt:
+    while errand.resumes and session.episodes and session.episodes[-1].outcome == "previewed":
+        session.episodes.pop()
     latest = session.episodes[-1] if session.episodes else None
     unfinished = (goal, "stopped", session.axioms)
     if errand.resumes and latest and (latest.goal, latest.outcome, latest.axioms) == unfinished:
@@ -138,7 +140,8 @@ def _unreached(
 ) -> Answer:
     episode = attempt.episode
     so_far = tuple(message("goal.so_far", goal=each.goal) for each in done if each.actions)
-    if ending == "unapproved":
+    if attempt.proposal:
+        session.episodes.append(attempt.proposal)  # so that it can be asked about
         session.awaiting_yes = replace(rest, approved=episode.remaining)
         session.offer = None if rest.restores else Command(rest.goals)  # outlasts a question
         asking = message("goal.may_i", actions=episode.remaining)
