@@ -1,9 +1,14 @@
 """`whybot test`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
+
+from ...world.errors import BadInput
+from ..settings import Settings
+from .options import with_settings
 
 if TYPE_CHECKING:
     from ..script.report import Result
@@ -20,7 +25,8 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Also write a JUnit report.",
 )
-def command(paths: tuple[Path, ...], update: bool, junit: Path | None) -> int:
+@with_settings
+def command(settings: Settings, paths: tuple[Path, ...], update: bool, junit: Path | None) -> int:
     """Replay scripted dialogues, each with an empty memory.
 
     A PATH is a script, or a folder with .dialogue files. A script reads like this:
@@ -32,21 +38,35 @@ def command(paths: tuple[Path, ...], update: bool, junit: Path | None) -> int:
         you: why did you pick up the blue block?
           says: below the blue block
           nothing moved
+
+    An option such as --arm none replaces every script's own setting; --rules adds to them.
     """
     from ..script.junit import junit_report
     from ..script.paths import write_text
     from ..script.reading import find_scripts
     from ..script.runner import run_script
 
-    results = []
+    results, overrides = [], _overrides(settings)
     for path in find_scripts(paths):
-        results.append(run_script(path, update))
+        results.append(run_script(path, update, **overrides))
         _show(results[-1])
     if junit:
         write_text(junit, junit_report(results))
     failed = sum(bool(result.exit_status) for result in results)
     click.echo(f"{len(results) - failed} passed, {failed} failed")
     return max(result.exit_status for result in results)
+
+
+def _overrides(settings: Settings) -> dict[str, Any]:
+    """The settings that were given. A script never sees or changes anyone's memory."""
+    if not (settings.is_simulated or settings.is_imagined):
+        raise BadInput("a script never drives hardware; use --arm sim or --arm none")
+    source = click.get_current_context().get_parameter_source
+    return {
+        name: value
+        for name, value in vars(settings).items()
+        if source(name) is ParameterSource.COMMANDLINE and name != "memory"
+    }
 
 
 def _show(result: "Result") -> None:

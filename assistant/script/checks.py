@@ -14,14 +14,11 @@ from .notation import Item, quote, read_items, squeeze, tokens, unquote, write_a
 
 @dataclass(frozen=True)
 class Outcome:
-    """A turn, and what every object really rested on before it."""
+    """A turn, and what every object really rested on before and after it."""
 
     turn: Turn
     before: Mapping[str, str]
-
-    @property
-    def after(self) -> Mapping[str, str]:
-        return self.turn.believed if self.turn.world is None else self.turn.world
+    after: Mapping[str, str]
 
 
 class Check(ABC):

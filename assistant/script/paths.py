@@ -1,6 +1,7 @@
 """Scripts on disk. A script names files relative to itself, so that it runs from any folder."""
 
 import os
+import shutil
 from pathlib import Path
 
 from ...world.errors import BadFile
@@ -46,6 +47,8 @@ def write_text(path: Path, text: str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_text(text, encoding="utf-8", errors="replace")
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ...world.errors import BadFile, WhybotError
 from ..dialogue.manager import Dialogue
@@ -18,10 +19,14 @@ from .report import Failure, Result
 from .updating import update_text
 
 
-def run_script(path: Path, update: bool = False) -> Result:
+def run_script(path: Path, update: bool = False, **overrides: Any) -> Result:
+    """`overrides` are fields of `Settings`. They replace the script's own, but `rules` add."""
     started = time.perf_counter()
     try:
-        result = _run(read_script(path), update)
+        script = read_script(path)
+        rules = (*script.settings.rules, *overrides.pop("rules", ()))
+        script.settings = replace(script.settings, rules=rules, **overrides)
+        result = _run(script, update)
     except WhybotError as error:
         result = Result(path, error=error)
     return replace(result, seconds=time.perf_counter() - started)
@@ -65,7 +70,7 @@ def _replay(script: Script) -> list[Outcome]:
 
 
 def _take_turn(script: Script, step: Step, dialogue: Dialogue) -> Outcome:
-    before = dict(dialogue.session.body.true_supports() or {})
+    before = _truth(dialogue)
     started = 0
     for event in _respond(script, step, dialogue):
         if isinstance(event, Acting):
@@ -73,7 +78,12 @@ def _take_turn(script: Script, step: Step, dialogue: Dialogue) -> Outcome:
                 dialogue.stop()
             started += 1
     assert isinstance(event, Turn)
-    return Outcome(event, before)
+    return Outcome(event, before, _truth(dialogue))
+
+
+def _truth(dialogue: Dialogue) -> dict[str, str]:
+    """Not the turn's `world`, which without an arm leaves out what a person has just moved."""
+    return dict(dialogue.session.body.true_supports() or {})
 
 
 def _respond(script: Script, step: Step, dialogue: Dialogue) -> Iterator[Event]:

@@ -45,7 +45,7 @@ def save_script(
     if not exchanges:
         raise BadInput("there is no conversation to save yet")
     _refuse_to_overwrite(path)
-    on_hardware = settings.arm.lower() not in ("sim", "none")
+    on_hardware = not (settings.is_simulated or settings.is_imagined)
     memory_file = path.with_name(f"{path.name}.memory.json")
     lines = [_HEADING, *[_HARDWARE_NOTE] * on_hardware, *_header(path, settings)]
     if known:
@@ -77,7 +77,7 @@ def _refuse_to_overwrite(path: Path) -> None:
 
 def _header(path: Path, settings: Settings) -> Iterator[str]:
     yield f"scene: {scene_for(path, settings.scene)}"
-    if settings.arm.lower() == "sim":
+    if settings.is_simulated:
         yield "arm: sim"
         yield f"perception: {settings.perception}"
     else:

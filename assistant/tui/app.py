@@ -20,7 +20,7 @@ from .messages import Utterance
 from .screens import Help, Picker
 from .text import plain, printable
 from .voice_link import open_voice
-from .widgets.panes import Panes
+from .widgets.panes import LISTS, Panes
 from .widgets.prompt import Prompt
 from .widgets.status_bar import StatusBar
 
@@ -51,13 +51,10 @@ class WhybotApp(App[str]):
         Binding("pagedown", "page(1)", "Scroll down", show=False),
     ]
 
-    def __init__(
-        self, settings: Settings, voice: bool = False, problem: str = "", **options: Any
-    ) -> None:
-        """`problem` is something that went wrong before the UI began, to be shown in it."""
+    def __init__(self, settings: Settings, voice: bool = False, **options: Any) -> None:
         super().__init__(**options)
         self.failure: Exception | None = None  # why the UI ended, if it was not asked to
-        self._settings, self._wants_voice, self._problem = settings, voice, problem
+        self._settings, self._wants_voice = settings, voice
         self._voice: Voice | None = None
         self._overview: messages.Overview | None = None
         self._dialogue = DialogueThread(settings, self.post_message, self._speak)
@@ -73,8 +70,6 @@ class WhybotApp(App[str]):
     def on_mount(self) -> None:
         self.status.show_place(self._settings)
         self.panes.conversation.add_note(plain(_WELCOME))
-        if self._problem:
-            self.post_message(messages.VoiceFailed(self._problem))
         self._show_activity()
 
     def on_ready(self) -> None:
@@ -227,8 +222,8 @@ class WhybotApp(App[str]):
         yield SystemCommand(
             "Save", "Write this conversation as a test", partial(self.prompt.fill, "/save ")
         )
-        for name in ("plan", "why", "beliefs", "rules"):
-            yield SystemCommand(name.title(), "Open this list", partial(self.panes.open_list, name))
+        for name, summary in LISTS.items():
+            yield SystemCommand(name.title(), summary, partial(self.panes.open_list, name))
         yield SystemCommand("Zoom", "Enlarge the picture", self.action_enlarge)
         if self._voice:
             devices = self._settings.microphone, self._settings.loudspeaker

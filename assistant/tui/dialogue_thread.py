@@ -138,7 +138,7 @@ class DialogueThread:
             self._post(self._overview)
 
     def _film(self, dialogue: "Dialogue") -> None:
-        real = self._settings.arm.lower() not in ("sim", "none")
+        real = not (self._settings.is_simulated or self._settings.is_imagined)
         while True:
             self._moving.wait(_IDLE_FRAME_SECONDS if real else None)
             if self._closing.wait(_FRAME_SECONDS):

@@ -1,6 +1,7 @@
 """Running the UI in a terminal, and leaving the terminal as it was."""
 
 import asyncio
+import contextlib
 import signal
 import sys
 from dataclasses import replace
@@ -15,10 +16,9 @@ def launch(settings: Settings, voice: bool) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         _check_files(settings)
         raise BadInput("the UI needs a terminal; to talk through a pipe, use 'whybot say'")
-    problem = _fetch_speech_models(settings) if voice else ""
-    app = WhybotApp(
-        replace(settings, watchable=True), voice, problem, driver_class=PromptEscapeDriver
-    )
+    if voice:
+        _fetch_speech_models(settings)
+    app = WhybotApp(replace(settings, watchable=True), voice, driver_class=PromptEscapeDriver)
     with quiet_standard_error():
         asyncio.run(_run(app))
     if app.failure:
@@ -28,7 +28,7 @@ def launch(settings: Settings, voice: bool) -> None:
 
 
 async def _run(app: WhybotApp) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, app.exit)
     await app.run_async()
 
@@ -41,12 +41,9 @@ def _check_files(settings: Settings) -> None:
         pass
 
 
-def _fetch_speech_models(settings: Settings) -> str:
-    """A first download shows its progress before the UI begins. A failure leaves typing working."""
+def _fetch_speech_models(settings: Settings) -> None:
+    """A first download shows its progress before the UI begins."""
     from ..speech.models import fetch_models
 
-    try:
+    with contextlib.suppress(DeviceError):  # the voice tries again, and reports in the UI
         fetch_models(settings)
-    except DeviceError as error:
-        return str(error)
-    return ""

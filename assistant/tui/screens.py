@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from rich.table import Table
-from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,13 +10,13 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
-from .text import plain, printable
+from .text import Hanging, plain
 
+_NAME_COLUMNS = 18
 _KEYS = (
     ("Esc", "Stop the arm and the voice, and return to typing"),
     ("Tab", "Complete a name, or take the example"),
-    ("Up, Down", "Earlier lines"),
-    ("PgUp, PgDn", "Scroll the conversation"),
+    ("Up, PgUp", "Earlier lines; scroll the conversation"),
     ("F2", "Plan: choose a step to see the table then"),
     ("F3", "Why: the last proof; Enter unfolds a line"),
     ("F4, F5", "Beliefs, rules"),
@@ -46,18 +44,11 @@ class Help(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog") as dialog:
             dialog.border_title, dialog.border_subtitle = "Help", "↑↓ scroll · Enter closes"
-            yield Static(_columns(_KEYS))
-            yield Static(_columns(_SLASH_LINES))
-            if self._examples:
-                yield Static(_columns([("Things to say", "\n".join(self._examples))]))
-
-
-def _columns(rows: Sequence[tuple[str, str]]) -> Table:
-    grid = Table.grid()
-    grid.add_column(width=18, style="bold")
-    for left, right in rows:
-        grid.add_row(Text(left), Text(printable(right)))
-    return grid
+            sayings = (("Things to say", "\n".join(self._examples)),) if self._examples else ()
+            for section in (_KEYS, _SLASH_LINES, sayings):
+                for row, (name, meaning) in enumerate(section):
+                    lead = plain(name.ljust(_NAME_COLUMNS), "bold $text-accent")
+                    yield Static(Hanging(lead, plain(meaning)), classes="" if row else "section")
 
 
 class Picker(ModalScreen[str]):

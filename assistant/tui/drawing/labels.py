@@ -26,18 +26,20 @@ def place_labels(
 ) -> list[Label]:
     """A label points at its object and hides no other label.
 
-    Highlighted objects choose first, and only their labels may cover another object.
+    Highlighted objects choose first, and only their labels may cover another object. Where
+    objects overlap, a label points at a part that is its object's alone, if there is one.
     """
     columns, rows = size
     labelled = np.zeros((rows, columns), bool)
-    covered = labelled.copy()
+    covered = np.zeros((rows, columns), int)
     for left, top, right, bottom in boxes.values():
-        covered[top:bottom, left:right] = True
+        covered[top:bottom, left:right] += 1
     labels = []
     for thing in sorted(boxes, key=lambda thing: (thing not in lit, boxes[thing][1]))[:_MOST]:
         name = _shorten(printable(names.get(thing, thing)))
         options = []
-        for text, column, row in _spots(HIGHLIGHT_MARK * (thing in lit) + name, boxes[thing]):
+        marked = f"{HIGHLIGHT_MARK} {name}" if thing in lit else name
+        for text, column, row, target in _spots(marked, boxes[thing]):
             end = column + cell_len(text)
             if column < 0 or end > columns or not 0 <= row < rows:
                 continue
@@ -45,7 +47,9 @@ def place_labels(
             if not labelled[row, max(column - 1, 0) : end + 1].any() and (
                 thing in lit or not hidden
             ):
-                options.append((hidden, Label(text, column, row, thing in lit)))
+                options.append(
+                    ((hidden, covered[target] > 1), Label(text, column, row, thing in lit))
+                )
         if options:
             label = min(options, key=lambda option: option[0])[1]
             labelled[label.row, label.column : label.column + cell_len(label.text)] = True
@@ -57,12 +61,13 @@ def _shorten(name: str) -> str:
     return name if cell_len(name) <= _LONGEST else f"{set_cell_size(name, _LONGEST - 1)}…"
 
 
-def _spots(name: str, box: Box) -> Iterator[tuple[str, int, int]]:
+def _spots(name: str, box: Box) -> Iterator[tuple[str, int, int, tuple[int, int]]]:
+    """A label's text, column and row, and the row and column that it points at."""
     left, top, right, bottom = box
     across, level, width = (left + right - 1) // 2, (top + bottom - 1) // 2, cell_len(name)
     for row in sorted(range(top, bottom), key=lambda row: abs(row - level)):
-        yield f"◂{name}", right, row
-        yield f"{name}▸", left - width - 1, row
-    for pointer, row in (("▴", bottom), ("▾", top - 1)):
-        yield f"{pointer}{name}", across, row
-        yield f"{name}{pointer}", across - width, row
+        yield f"◂{name}", right, row, (row, right - 1)
+        yield f"{name}▸", left - width - 1, row, (row, left)
+    for pointer, row, edge in (("▴", bottom, bottom - 1), ("▾", top - 1, top)):
+        yield f"{pointer}{name}", across, row, (edge, across)
+        yield f"{name}{pointer}", across - width, row, (edge, across)

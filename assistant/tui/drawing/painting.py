@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter
 from rich.cells import cell_len
 from rich.color import Color
 from rich.segment import Segment
@@ -18,7 +18,8 @@ from .labels import Box, Label, place_labels
 
 _MARGIN = 0.08  # around the objects, as a share of their span
 _CLOSEST = 0.35  # the least share of the picture's width that is shown
-_UNLIT = 0.55
+_UNLIT = 0.68  # the brightness outside the spotlights
+_GLOW = 0.02  # the width of a spotlight's soft edge, as a share of the view's
 _LABEL = Style(color="#e6e9f0", bgcolor="#1c202c")
 _LIT_LABEL = Style(color="#101218", bgcolor="#ffd866", bold=True)
 
@@ -44,13 +45,11 @@ def paint(
     for thing, box in picture.boxes.items():
         left, top, right, bottom = np.round((box - np.tile(window[:2], 2)) / cell).astype(int)
         left, top = min(max(left, 0), columns - 1), min(max(top, 0), rows - 1)
-        boxes[thing] = (left, top, max(right, left + 1), max(bottom, top + 1))
+        right, bottom = min(max(right, left + 1), columns), min(max(bottom, top + 1), rows)
+        boxes[thing] = (left, top, right, bottom)
     pixels = _sample(picture, window, (2 * columns, 2 * rows))
     if spots := [boxes[thing] for thing in lit if thing in boxes]:
-        light = np.full((*pixels.shape[:2], 1), _UNLIT, np.float32)
-        for left, top, right, bottom in spots:
-            light[2 * top : 2 * bottom, 2 * left : 2 * right] = 1
-        pixels *= light
+        pixels *= _spotlights(spots, size)[..., None]
     lines = [_line(*row) for row in zip(*to_cells(pixels), strict=True)]
     for label in place_labels(boxes, names, lit, size):
         lines[label.row] = _with_label(lines[label.row], label)
@@ -76,6 +75,16 @@ def _sample(
     cropped = Image.new("RGB", (right - left, bottom - top), tuple(picture.color[0, 0]))
     cropped.paste(Image.fromarray(picture.color), (-left, -top))
     return np.asarray(cropped.resize(size, Image.Resampling.NEAREST), np.float32).copy()
+
+
+def _spotlights(spots: Iterable[Box], size: tuple[int, int]) -> NDArray[np.float32]:
+    """The brightness of each pixel: full on the boxes, and fading around them."""
+    mask, glow = Image.new("L", (2 * size[0], 2 * size[1])), _GLOW * 2 * size[0]
+    for box in spots:
+        reach = np.multiply(box, 2) + glow * np.array([-2, -1, 2, 1]) - (0, 0, 1, 1)
+        ImageDraw.Draw(mask).ellipse(reach.tolist(), 255)
+    blurred = mask.filter(ImageFilter.GaussianBlur((glow, glow / 2)))  # pixels are twice as tall
+    return _UNLIT + np.asarray(blurred, np.float32) * np.float32((1 - _UNLIT) / 255)
 
 
 def _color(packed: int) -> Color:

@@ -6,10 +6,17 @@ from PIL import Image, ImageDraw
 from ....world.colors import Rgb
 from ....world.frame import Picture
 from ....world.scene import FLOOR, HAND, Scene, Thing
+from .labels import Box as PixelBox
 
 _SIZE = (640, 480)
 _DEPTH = 0.55  # how far up the picture a metre away from the robot goes, against a metre of height
-_BACKDROP, _TABLE, _TABLE_EDGE, _GRIPPER = (24, 27, 36), (74, 80, 96), (48, 52, 66), (200, 204, 214)
+_MOSTLY = 0.75
+_BACKDROP, _TABLE, _TABLE_EDGE, _GRIPPER = (
+    (68, 72, 86),
+    (170, 154, 128),
+    (120, 104, 82),
+    (220, 222, 228),
+)
 
 Box = tuple[float, float, float, float]
 # Outlines as seen from the side, in a unit square whose origin is its top left.
@@ -34,7 +41,7 @@ def draw_scene(scene: Scene) -> Picture:
     scale = 0.86 * float(min(_SIZE / (high - low)))
     shift = np.tile(np.divide(_SIZE, 2) - (low + high) / 2 * scale, 2)
 
-    def in_pixels(box: Box) -> tuple[int, int, int, int]:
+    def in_pixels(box: Box) -> PixelBox:
         left, top, right, bottom = (round(side) for side in np.multiply(box, scale) + shift)
         return left, top, max(right, left + 1), max(bottom, top + 1)
 
@@ -48,7 +55,18 @@ def draw_scene(scene: Scene) -> Picture:
         if scene.supports[thing] == HAND:
             _draw_gripper(pen, box)
         _draw_thing(pen, scene.things[thing], box)
-    return Picture(np.asarray(image), boxes)
+    return Picture(np.asarray(image), _in_sight(boxes))
+
+
+def _in_sight(boxes: dict[str, PixelBox]) -> dict[str, PixelBox]:
+    """A label on an object that nearer ones hide would seem to name one of those."""
+    hidden = np.zeros(_SIZE[::-1], bool)
+    seen = set()
+    for thing, (left, top, right, bottom) in reversed(boxes.items()):
+        if hidden[top:bottom, left:right].mean() < _MOSTLY:
+            seen.add(thing)
+        hidden[top:bottom, left:right] = True
+    return {thing: box for thing, box in boxes.items() if thing in seen}
 
 
 def _outlines(scene: Scene) -> dict[str, Box]:

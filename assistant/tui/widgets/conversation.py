@@ -6,14 +6,15 @@ from textual.widgets import Static
 
 from ...events import Turn
 from ..messages import Utterance
-from ..text import plain
+from ..text import Hanging, plain, shortened
 
 MOST_LINES = 200  # older ones leave the screen, which keeps it quick; /save still has them
+_LONGEST_ECHO = 400  # a pasted page would push its own reply off the screen
 _STATUS_WORDS = {
-    "refused": "✗ refused",
-    "failed": "! failed",
-    "clarify": "? your turn",
-    "not_understood": "? not understood",
+    "refused": "refused",
+    "failed": "failed",
+    "clarify": "your turn",
+    "not_understood": "not understood",
 }
 
 
@@ -34,7 +35,8 @@ class Conversation(VerticalScroll):
 
     def add_utterance(self, utterance: Utterance, answered: bool = True) -> None:
         how = " (heard, unsure)" if utterance.unsure else " (heard)" * utterance.spoken
-        lines = [Static(plain(f"> {utterance.text}") + plain(how, "not bold dim"), classes="you")]
+        echo = plain(shortened(utterance.text, _LONGEST_ECHO)) + plain(how, "not bold dim")
+        lines = [Static(Hanging(plain("> "), echo), classes="you")]
         if answered:
             lines.append(Static(plain("…"), classes="robot pending"))
             self._open[utterance] = lines[-1], []
@@ -50,7 +52,7 @@ class Conversation(VerticalScroll):
         reply, _ = self._open.pop(utterance)
         content = plain(turn.reply)
         if words := _STATUS_WORDS.get(turn.status):
-            content += plain(" ") + plain(words.replace(" ", "\N{NO-BREAK SPACE}"), "dim italic")
+            content += plain(f" ({words})", "italic dim")
         reply.update(content)
         reply.set_classes(["robot", turn.status])
 

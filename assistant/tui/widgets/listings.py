@@ -7,7 +7,7 @@ from textual.visual import VisualType
 from textual.widgets import OptionList
 
 from ....world.logic import Origin
-from ..text import hanging, plain
+from ..text import bullet, plain
 
 if TYPE_CHECKING:
     from ...knowledge import RuleLine
@@ -42,13 +42,17 @@ class _Listing(OptionList, Generic[Item]):
 
 class Beliefs(_Listing[str]):
     def rows(self, items: Sequence[str]) -> list[VisualType]:
-        return [plain(f"• {line}") for line in items]
+        return [bullet(plain(line)) for line in items]
 
 
 class Rules(_Listing["RuleLine"]):
     def rows(self, items: Sequence["RuleLine"]) -> list[VisualType]:
         return [
-            hanging("• ", (rule.english, ""), (_standing(rule), "bold dim"), (rule.asp, "dim"))
+            bullet(
+                plain(rule.english),
+                plain(_standing(rule), "$text-accent"),
+                plain(rule.asp, "dim"),
+            )
             for rule in sorted(items, key=lambda rule: _ORDER.index(Origin(rule.origin)))
         ]
 

@@ -7,13 +7,19 @@ from textual.widgets import OptionList, TabbedContent, TabPane
 
 from ...events import Acting, Looked, Planned, Said, Turn
 from ..messages import Filmed, Happened, Overview
-from ..text import hanging, plain
+from ..text import bullet, plain
 from .conversation import Conversation
 from .listings import Beliefs, Rules
 from .plans import Plans
 from .proof_tree import ProofTree
 from .table_view import Moment, TableView
 
+LISTS = {
+    "plan": "The latest plans; choose a step to see the table then",
+    "why": "The proof behind the last answer",
+    "beliefs": "Where the robot believes each object to be",
+    "rules": "Every axiom, with its origin and strength",
+}
 _EXAMPLES_SHOWN = 4
 
 
@@ -22,12 +28,8 @@ class Panes(Horizontal):
         super().__init__(id="panes")
         self.conversation, self.table, self.plans = Conversation(), TableView(), Plans()
         self._proof, self._beliefs, self._rules = ProofTree(), Beliefs(), Rules()
-        self._lists: dict[str, OptionList] = {
-            "plan": self.plans,
-            "why": self._proof,
-            "beliefs": self._beliefs,
-            "rules": self._rules,
-        }
+        lists: tuple[OptionList, ...] = self.plans, self._proof, self._beliefs, self._rules
+        self._lists = dict(zip(LISTS, lists, strict=True))
         self._tabs = TabbedContent(id="details")
         self._side = Vertical(id="side")
         self._welcomed = False
@@ -50,7 +52,7 @@ class Panes(Horizontal):
         if not self._welcomed and not self.conversation.waiting:
             self.conversation.add_note(plain("For example:"))
             for example in overview.examples[:_EXAMPLES_SHOWN]:
-                self.conversation.add_note(hanging("• ", (example, "")), "example")
+                self.conversation.add_note(bullet(plain(example)), "example")
         self._welcomed = True
 
     def draw_frame(self, filmed: Filmed) -> None:

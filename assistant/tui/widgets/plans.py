@@ -4,17 +4,17 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from textual import on
-from textual.content import Content
 from textual.message import Message
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from ...events import Planned
 from ..messages import Utterance
-from ..text import plain
+from ..text import Hanging, plain, shortened
 from .table_view import Moment
 
 MOST_PLANS = 5
+_LONGEST_HEADING = 120
 
 
 @dataclass
@@ -80,7 +80,7 @@ class Plans(OptionList):
         self._stale = False
         options, self._rows = [], []
         for plan in reversed(self._plans):
-            options.append(Option(plain(plan.asked.text, "bold")))
+            options.append(Option(plain(shortened(plan.asked.text, _LONGEST_HEADING), "bold")))
             self._rows.append(None)
             for step, text in enumerate(plan.steps):
                 options.append(Option(_step_line(plan, step, text)))
@@ -88,8 +88,11 @@ class Plans(OptionList):
                 self._rows.append((f"at step {step}", moment) if moment else None)
             if plan is not self._plans[-1] and (end := plan.moments.get(plan.done)):
                 self._rows[-len(plan.steps) - 1] = ("after that goal", end)
+        chosen = self.highlighted
         self.set_options(options or [Option(plain("No plan yet: give it a goal."), disabled=True)])
-        if progress := self.progress:
+        if chosen is not None and options:
+            self.highlighted = chosen  # someone is looking at a step while the arm goes on
+        elif progress := self.progress:
             self.scroll_to(y=progress[0] + 3 - self.size.height, animate=False)
 
     @on(OptionList.OptionHighlighted)
@@ -98,9 +101,8 @@ class Plans(OptionList):
             self.post_message(self.Chosen(self._rows[event.option_index]))
 
 
-def _step_line(plan: _Plan, step: int, text: str) -> Content:
+def _step_line(plan: _Plan, step: int, text: str) -> Hanging:
     if step < plan.done:
-        return plain("✓ ", "$text-success") + plain(f"{step} {text}")
-    if step == plan.acting:
-        return plain(f"▶ {step} {text}", "bold $text-accent")
-    return plain(f"· {step} {text}", "dim")
+        return Hanging(plain(f"✓ {step} ", "$text-success"), plain(text))
+    mark, style = ("▶", "bold $text-accent") if step == plan.acting else ("·", "dim")
+    return Hanging(plain(f"{mark} {step} ", style), plain(text, style))

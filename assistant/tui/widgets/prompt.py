@@ -70,7 +70,8 @@ class Prompt(Input):
     def offer(self, tour: Sequence[str]) -> None:
         """Suggest these lines one after another, for as long as they are followed."""
         self._tour = [printable(line) for line in tour]
-        self.placeholder = f"Press Tab for: {self._tour[0]}" if tour else _HINT
+        # The cursor stands on the space.
+        self.placeholder = f" Press Tab for: {self._tour[0]}" if tour else f" {_HINT}"
 
     def take(self) -> str:
         """Empty the line and give what it held."""

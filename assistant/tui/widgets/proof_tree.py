@@ -9,7 +9,7 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from ...events import Proof
-from ..text import hanging, plain
+from ..text import Hanging, plain
 
 Address = tuple[int, ...]  # the child's number at each level
 _DEEPEST_INDENT = 6
@@ -56,7 +56,9 @@ class ProofTree(OptionList):
         for address, node in self._visible(self._roots, ()):
             mark = "•" if not node.because else "▼" if address in self._unfolded else "▶"
             indent = "  " * min(len(address) - 1, _DEEPEST_INDENT)
-            options.append(Option(hanging(f"{indent}{mark} ", (node.text, ""))))
+            options.append(
+                Option(Hanging(plain(f"{indent}{mark} ", "$text-primary"), plain(node.text)))
+            )
             self._rows.append(address)
         nothing = Option(plain("Ask why, and the proof appears here."), disabled=True)
         self.set_options(options or [nothing])
