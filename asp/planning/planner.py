@@ -1,17 +1,23 @@
 """Plans, from a child process that can be stopped at any moment and cannot outgrow its memory."""
 
+import contextlib
+import math
 import threading
 import time
 from collections.abc import Sequence
 
 from ...world.child import Child, ChildLost
+from ...world.errors import BadFile
 from ...world.goals import Demand, Goal, PlanResult, Unfinished
-from ...world.logic import Axiom
+from ...world.logic import Axiom, Origin
 from ...world.scene import Scene
 
 _WORKER = f"{__package__}.worker:Worker"
 _STARTING_SECONDS = 60
 _GRACE_SECONDS = 0.5  # for the worker to report by itself that time is up
+_TRIAL_SECONDS = 1.5  # of CPU time, for grounding one step
+_TRIAL_SECONDS_A_PAIR = 2e-5  # of objects: ordinary rules speak of two
+_MOST_SUSPECTS = 64  # past this many rules, an explosion is traced to a run of them
 
 
 class Planner:
@@ -47,6 +53,26 @@ class Planner:
                 with self._lock:
                     self._planning = False
 
+    def check(self, scene: Scene, axioms: Sequence[Axiom]) -> None:
+        """Raise BadFile for a rule from a file whose grounding explodes on this scene."""
+        suspects = [axiom for axiom in axioms if axiom.origin is Origin.FILE]
+        seconds = _TRIAL_SECONDS + _TRIAL_SECONDS_A_PAIR * len(scene.things) ** 2
+        if not suspects or self._can_ground(scene, axioms, seconds):
+            return
+        trusted = [axiom for axiom in axioms if axiom.origin is not Origin.FILE]
+        run = math.ceil(len(suspects) / _MOST_SUSPECTS)
+        for start in range(0, len(suspects), run):
+            some = suspects[: start + run]
+            if some == suspects or not self._can_ground(scene, (*trusted, *some), seconds / 2):
+                path, _, line = suspects[start].source.rpartition(":")
+                which = "this rule" if run == 1 else f"one of the {run} rules from here on"
+                cause = (
+                    f"grounding explodes with {which}: there are too many instances for the "
+                    f"{len(scene.things)} objects of the scene; use fewer variables, and bound "
+                    "every range and recursion"
+                )
+                raise BadFile(path, cause, int(line))
+
     def stop(self) -> None:
         """End the planning that is under way, from any thread."""
         with self._lock:
@@ -61,6 +87,15 @@ class Planner:
         if child:
             child.kill()  # it has nothing to save
             child.close()
+
+    def _can_ground(self, scene: Scene, axioms: Sequence[Axiom], seconds: float) -> bool:
+        with self._turn:
+            child = self._started()
+            with contextlib.suppress(ChildLost):
+                if child.call("can_ground", scene, tuple(axioms), seconds):
+                    return True
+            child.kill()
+            return False
 
     def _ask(
         self,

@@ -57,6 +57,11 @@ class Problem:
         return {thing: support for thing, support in found if support}
 
     @cached_property
+    def aims(self) -> dict[str, str]:
+        """The targets that take a putdown."""
+        return {thing: support for thing, support in self.targets.items() if support != HAND}
+
+    @cached_property
     def spots(self) -> dict[str, AtSpot]:
         return {c.thing: c for c in self.goal.conditions if isinstance(c, AtSpot)}
 

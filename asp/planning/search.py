@@ -3,8 +3,9 @@
 Each length is grounded afresh, so rules may speak of any steps, or of the whole plan.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import clingo
 
@@ -14,7 +15,7 @@ from ...world.logic import Term, argument_text
 from ...world.scene import FLOOR, HAND, TABLE
 from ..solving import encoding, facts, ground, name, number, term_of
 from ..state import support_facts
-from .drifting import least_steps
+from .drifting import Drift
 from .problem import Draft, Problem, unmet_rules
 from .relaxation import Outline
 from .space.sites import Sites
@@ -31,9 +32,10 @@ class Bounds:
     steps: int
     outline: Outline | None = None
     most_exceptions: int | None = None
-    errands: tuple[str, ...] = ()  # in place of an outline, where added effects move things
+    drift: Drift | None = None  # in place of an outline, where added effects move things
     among: frozenset[str] | None = None  # the only objects to be moved or built on
     in_order: bool = False  # pick the objects up as the outline does
+    script: tuple[Action, ...] = ()  # take just these actions, to find their side effects
     banned: tuple[Draft, ...] = ()
     ignores_goal: bool = False
 
@@ -107,8 +109,8 @@ class Search:
             yield facts(self._sites.start())
         if bounds.outline:
             yield from self._progress(bounds.outline)
-        elif bounds.errands:
-            yield from self._errands(bounds.errands)
+        elif bounds.drift:
+            yield from self._errands(bounds.drift)
         if bounds.most_exceptions is not None:
             yield f"_most_exceptions({bounds.most_exceptions})."
         if rules.memoryless and rules.blocks_world and not problem.demands:
@@ -128,9 +130,10 @@ class Search:
                 yield "_ends_empty."
 
     def _slack(self) -> int:
-        """How many putdowns are not spoken for."""
+        """How many putdowns are not spoken for, or without an outline how many steps."""
         if not (outline := self._bounds.outline):
-            return self._bounds.steps
+            drift = self._bounds.drift
+            return self._bounds.steps - (drift.least_steps if drift else 0)
         putdowns = (self._bounds.steps + bool(self._problem.scene.held)) // 2
         return putdowns - len(outline.must) - len(outline.twice)
 
@@ -144,15 +147,18 @@ class Search:
             yield f"_puts(I) :- I = 0..{last}, I \\ 2 != {held}."
         else:
             yield f"_either(0..{last})."
+        if bounds.script:
+            for step, action in enumerate(bounds.script):
+                option = "_may_receive" if action.support else "_may_pick"
+                yield f"{Term(option, (action.arguments[-1], step))}."
+            return
         yield f"_may_receive(table,0..{last})."
         expected = {*bounds.outline.must, problem.held_at_end} if bounds.outline else set()
-        loads: dict[str, list[str]] = {thing: [] for thing in scene.things}
-        for thing in scene.things if plain else ():
-            for lower in scene.beneath(thing):
-                loads[lower].append(thing)
+        expected |= set(bounds.drift.errands if bounds.drift else ())
+        price = 1 if bounds.outline else 2  # of moving an object, in the slack's units
         script = bounds.outline.actions if bounds.outline and bounds.in_order else None
-        for thing, above in loads.items():
-            spare = self._slack() - sum(load not in expected for load in above)
+        for thing, above in self._loads().items():
+            spare = self._slack() - price * sum(load not in expected for load in above)
             left_out = bounds.among is not None and thing not in bounds.among
             if spare < 0 or left_out or scene.supports[thing] == FLOOR:
                 continue
@@ -163,9 +169,23 @@ class Search:
         for step, action in enumerate(script or ()):
             yield f"_may_pick({argument_text(action.thing)},{step})."
 
+    def _loads(self) -> dict[str, list[str]]:
+        """For each object, those that the arm must take off before its top is free."""
+        problem, scene = self._problem, self._problem.scene
+        drifting: Collection[str] = () if problem.rules.blocks_world else scene.things
+        if self._bounds.drift:
+            drifting = self._bounds.drift.things
+        loads: dict[str, list[str]] = {thing: [] for thing in scene.things}
+        for thing in scene.things:
+            for upper, lower in pairwise((thing, *scene.beneath(thing))):
+                if upper in drifting:
+                    break
+                loads[lower].append(thing)
+        return loads
+
     def _progress(self, outline: Outline) -> Iterator[str]:
         problem = self._problem
-        aims = {thing: support for thing, support in problem.targets.items() if support != HAND}
+        aims = problem.aims
         reserved = sorted({*aims.values(), *problem.kept_clear} - {TABLE})
         groups = {"_must": outline.must, "_twice": outline.twice, "_aimed": tuple(aims)}
         yield facts(Term(group, (thing,)) for group, things in groups.items() for thing in things)
@@ -173,12 +193,10 @@ class Search:
         yield facts(Term("_leaves", (thing,)) for thing in filter(None, [problem.held_at_end]))
         yield f"_slack({self._slack()}). {encoding('progress')}"
 
-    def _errands(self, things: Sequence[str]) -> Iterator[str]:
-        aimed = (thing for thing, support in self._problem.targets.items() if support != HAND)
-        yield facts(Term("_must", (thing,)) for thing in things)
-        yield facts(Term("_aimed", (thing,)) for thing in aimed)
-        slack = self._bounds.steps - least_steps(self._problem, things)
-        yield f"_slack({slack}). {encoding('errands')}"
+    def _errands(self, drift: Drift) -> Iterator[str]:
+        yield facts(Term("_must", (thing,)) for thing in drift.errands)
+        yield facts(Term("_aimed", (thing,)) for thing in self._problem.aims)
+        yield f"_slack({self._slack()}). {encoding('errands')}"
 
     def _ban(self, draft: Draft) -> str:
         literals = [f"occurs({action.term},{step})" for step, action in enumerate(draft.actions)]

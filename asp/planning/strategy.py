@@ -13,7 +13,7 @@ from dataclasses import replace
 from ...world import geometry
 from ...world.goals import Goal, Impossible, Plan, PlanResult, Rests, Unfinished
 from ...world.scene import HAND
-from .drifting import errands, least_steps
+from .drifting import Drift
 from .problem import Draft, OutOfTime, Problem
 from .proofs import causes
 from .proofs.probes import Probes
@@ -41,6 +41,7 @@ class _Strategy:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._best: Judgement | None = None  # the shortest plan with so few exceptions
+        self._makeshift: Judgement | None = None  # a plan that may not be the shortest
         self._tried: Judgement | None = None
         self._least_exceptions = 0
         self._outline: Outline | None = None
@@ -56,8 +57,8 @@ class _Strategy:
         except _Settled as settled:
             return settled.result
         except OutOfTime:
-            if self._best:
-                return self._plan(self._best, proven=False)
+            if found := self._best or self._makeshift:
+                return self._plan(found, proven=False)
         return Unfinished("time")
 
     def _try_shortcuts(self) -> None:
@@ -123,20 +124,44 @@ class _Strategy:
 
     def _search(self) -> None:
         problem, sketch = self._problem, self._outline
-        due = () if sketch else errands(problem)
-        first = len(sketch.actions) if sketch else least_steps(problem, due)
+        if sketch:
+            drift, first, must = None, len(sketch.actions), sketch.must
+        else:
+            drift = Drift(problem)
+            first, must = self._try_despite(drift), drift.errands
         latest = max((demand.step or 0 for demand in problem.demands), default=0)
-        few = self._few_objects(sketch.must) if sketch else None
+        few = self._few_objects(must)
         for steps in itertools.count(first, 2 if sketch else 1):
             if steps <= latest:
                 continue
             # Any plan of this length with no avoidable exception is best, so narrow tries come first.
-            bounds = Bounds(steps, sketch, self._least_exceptions, due)
+            bounds = Bounds(steps, sketch, self._least_exceptions, drift)
             if sketch and steps == first >= _ORDERED_FROM and not problem.demands:
                 self._search_within(replace(bounds, in_order=True))
             if few:
                 self._search_within(replace(bounds, among=few))
             self._search_within(replace(bounds, most_exceptions=None))
+
+    def _try_despite(self, drift: Drift) -> int:
+        """Try the plain plan under the added effects. Returns the fewest steps of any plan."""
+        problem = self._problem
+        actions = outline(problem, {}).actions
+        least = len(actions) if drift.is_aside else drift.least_steps
+        if (
+            actions
+            and not problem.demands
+            and not problem.goal.untouched & {a.thing for a in actions}
+        ):
+            search = Search(problem, Bounds(len(actions), script=actions), self._sites_if_needed())
+            search.advance()
+            for draft in layouts(problem, search.found) if search.found else ():
+                judgement = replay(problem, draft)
+                if len(actions) == least:
+                    self._offer(judgement)
+                elif judgement.passed:
+                    self._makeshift = judgement
+                    self._shorten_patience()
+        return least
 
     def _few_objects(self, must: tuple[str, ...]) -> frozenset[str] | None:
         problem = self._problem
@@ -186,9 +211,13 @@ class _Strategy:
     def _offer(self, judgement: Judgement) -> None:
         if judgement.passed and (not self._best or judgement.cost < self._best.cost):
             self._best = judgement
-            now = time.monotonic()
-            self._patience = min(self._patience, now + (self._problem.deadline - now) / 2)
+            self._shorten_patience()
             self._settle_if_best()
+
+    def _shorten_patience(self) -> None:
+        """With a plan in hand, stop early: an overrun would end the process and lose it."""
+        now = time.monotonic()
+        self._patience = min(self._patience, now + (self._problem.deadline - now) / 2)
 
     def _settle_if_best(self) -> None:
         if self._best and self._best.cost <= self._least_exceptions:

@@ -14,8 +14,9 @@ from ...world.scene import HAND, TABLE, Placement, Scene, make_thing
 from ..program import built_in
 from .problem import STEP, Problem, actions_like
 from .strategy import solve
+from .trial import try_grounding
 
-_MEMORY = 2 * 2**30  # that one problem may take
+_MEMORY = 2**30  # that one problem may take
 _LEFTOVERS = 48 * 2**20  # clingo never frees a symbol, so past this the process is replaced
 
 
@@ -64,6 +65,13 @@ class Worker:
 
     def use(self, axioms: tuple[Axiom, ...]) -> None:
         self._axioms = axioms
+
+    def can_ground(self, scene: Scene, axioms: tuple[Axiom, ...], seconds: float) -> bool:
+        try:
+            try_grounding(scene, axioms, seconds)
+        except MemoryError:
+            return False
+        return True
 
     def plan(
         self, scene: Scene, goal: Goal, seconds: float, demands: tuple[Demand, ...]

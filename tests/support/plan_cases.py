@@ -4,12 +4,13 @@ import math
 import random
 from dataclasses import dataclass
 
-from support import plan_laws
-from support.plan_oracle import Puzzle, State
 from whybot.asp.program import built_in, parse_rules
 from whybot.world.goals import Goal, Impossible, Is, Plan, Rests
 from whybot.world.logic import Origin
 from whybot.world.scene import Placement, Scene, make_thing
+
+from support import plan_laws
+from support.plan_oracle import Puzzle, State
 
 
 def plain_rules(text=""):
@@ -111,3 +112,9 @@ def random_case(seed, objects=(3, 5), goals=(1, 3), laws=(1, 3), kinds=plan_laws
     rules += plan_laws.thesis_laws(things) if rng.random() < 0.5 else []
     may_end_holding = plan_laws.knocked_down in chosen and not clear
     return Case(scene, Puzzle(start, goal, rules, untouched, clear, may_end_holding))
+
+
+def blocks_case(towers, goal):
+    """A problem of the plain blocks world. The goal is (object, support) pairs."""
+    scene = scene_of(towers)
+    return Case(scene, Puzzle(State(tuple(scene.supports.items())), dict(goal)))

@@ -6,8 +6,10 @@ planner, and as functions for this search.
 
 import heapq
 import itertools
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -15,11 +17,22 @@ class State:
     on: tuple  # (object, support) pairs; the support may be "table" or "hand"
     marks: frozenset = frozenset()  # what laws with a memory remember
 
+    @cached_property
+    def _supports(self):
+        return dict(self.on)
+
+    @cached_property
+    def _loads(self):
+        loads = defaultdict(list)
+        for thing, under in self.on:
+            loads[under].append(thing)
+        return loads
+
     def __getitem__(self, thing):
-        return dict(self.on)[thing]
+        return self._supports[thing]
 
     def loads(self, support):
-        return [thing for thing, under in self.on if under == support]
+        return self._loads.get(support, [])
 
     def beneath(self, thing):
         under = self[thing]

@@ -24,6 +24,7 @@ _BLOCKS_WORLD = ("relations.lp", "effects.lp", "executability.lp")
 @dataclass(frozen=True, slots=True)
 class Rule:
     text: str
+    origin: Origin
     head: Term | None
     heads: frozenset[Topic]
     reads: frozenset[Topic]
@@ -65,8 +66,7 @@ class Rulebook:
     @cached_property
     def relations(self) -> frozenset[str]:
         """The relations between pairs that the rules read."""
-        reads = {about for rule in self._kept for about in rule.reads}
-        return frozenset(name for name in PAIR_RELATIONS if overlaps(relation_topic(name), reads))
+        return _relations_read(self._kept)
 
     @cached_property
     def memoryless(self) -> bool:
@@ -99,6 +99,25 @@ class Rulebook:
     def for_replay(self) -> str:
         """For a history whose every state is given as facts."""
         return self._text(self._needed(self._given(self._rules), self._asked))
+
+    @cached_property
+    def for_statics(self) -> str:
+        """The rules for the predicates that are `is_fixed`."""
+        return "\n".join(r.text for r in self._kept if r.head and self.is_fixed(r.head))
+
+    def is_fixed(self, literal: Term) -> bool:
+        """Whether it is a static that is the same in every answer set, by the look of its rules."""
+        return not self.timing.changes(literal) and topic(literal) not in self._open
+
+    def for_trial(self) -> tuple[str, frozenset[str]]:
+        """Every rule of users' files, whether or not it bears on plans, and the relations read."""
+        rules = [
+            replace(rule, essential=rule.origin is Origin.FILE)
+            for rule in self._rules
+            if rule.added or rule.heads.isdisjoint(_PLACES)
+        ]
+        needed = self._needed(rules, ())
+        return self._text(needed), _relations_read(needed)
 
     @cached_property
     def for_witnesses(self) -> str:
@@ -147,12 +166,26 @@ class Rulebook:
     def _lost(self) -> set[Topic]:
         lost = {relation_topic(name) for name in PAIR_RELATIONS}
         lost |= {head for rule in self._kept if rule.reach == "history" for head in rule.heads}
+        return {about for about in self._following(lost) if about[0] != "occurs/2"}
+
+    @cached_property
+    def _open(self) -> set[Topic]:
+        """What depends on a choice or on a negation."""
+        unsure = (
+            axiom
+            for axiom in self.added
+            if not isinstance(axiom.head, Term) or any(indirect_literals(axiom))
+        )
+        return self._following({topic(h) for axiom in unsure for h in conclusions_of(axiom.head)})
+
+    def _following(self, topics: set[Topic]) -> set[Topic]:
+        """These topics, and all that are concluded from them."""
         size = 0
-        while size < (size := len(lost)):
+        while size < (size := len(topics)):
             for rule in self._kept:
-                if any(overlaps(about, lost) for about in rule.reads):
-                    lost |= rule.heads
-        return {about for about in lost if about[0] != "occurs/2"}
+                if any(overlaps(about, topics) for about in rule.reads):
+                    topics |= rule.heads
+        return topics
 
     @cached_property
     def _ceiling(self) -> int | None:
@@ -225,7 +258,9 @@ class Rulebook:
                     pieces = list(rewriting.without_tower_pairs(form, label, self.timing))
                 for helper in pieces[:-1]:
                     yield _rule(helper, "state", True, False, False)
-                yield _rule(pieces[-1], reach, monotone, added, essential)
+                yield _rule(
+                    replace(pieces[-1], origin=source.origin), reach, monotone, added, essential
+                )
 
     def _verdicts(self, number: int, source: Axiom, witnessed: bool) -> Iterator[Axiom]:
         head, body, axiom = source.head, source.body, self.axioms[number]
@@ -264,6 +299,11 @@ class Rulebook:
         return contested or any(True for _ in indirect_literals(source))
 
 
+def _relations_read(rules: Iterable[Rule]) -> frozenset[str]:
+    reads = {about for rule in rules for about in rule.reads}
+    return frozenset(name for name in PAIR_RELATIONS if overlaps(relation_topic(name), reads))
+
+
 def _rule(axiom: Axiom, reach: Reach, monotone: bool, added: bool, essential: bool) -> Rule:
     heads = {topic(head) for head in conclusions_of(axiom.head)}
     reads = {topic(literal) for literal in body_literals(axiom)}
@@ -276,4 +316,5 @@ def _rule(axiom: Axiom, reach: Reach, monotone: bool, added: bool, essential: bo
         top = "holds(tower_height(B,N),I), _ceiling(N)"
         text = f"{text[:-1]}; _ceiling(M); N < M."
         text += f" holds(tower_height(A,N),I) :- holds(relation(on,A,B),I), {top}."
-    return Rule(text, head, frozenset(heads), frozenset(reads), reach, monotone, added, essential)
+    topics = frozenset(heads), frozenset(reads)
+    return Rule(text, axiom.origin, head, *topics, reach, monotone, added, essential)

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from ....world.errors import BadInput
@@ -11,6 +11,7 @@ from ....world.logic import Axiom, Origin, Term
 from ..problem import Draft, OutOfTime, Problem
 from ..relaxation import Deadlock, is_contradictory, must_move, outline
 from ..replay import Judgement, instances, replay
+from ..space.layout import layouts
 from ..space.sites import Sites, cannot_be_arranged, is_overfull
 from .probes import Probes
 from .prover import Prover
@@ -76,7 +77,7 @@ def proven_cause(
     """The cause of an impossibility that took a `Prover` this work. `tried` is a failed plan."""
 
     def refute(smaller: Problem) -> Impossible | None:
-        if replay(smaller, Draft(())).passed:
+        if any(replay(smaller, draft).passed for draft in _plain_drafts(smaller)):
             return None
         prover = Prover(smaller, Sites(smaller) if cramped else None)
         prover.advance(work * _MARGIN)
@@ -122,6 +123,13 @@ def check_consistent(problem: Problem, judgement: Judgement) -> None:
         added = [axiom for axiom in problem.axioms if axiom.origin is not Origin.BUILT_IN]
         listed = "".join(f"\n  {a.source or a.origin}: {a}" for a in shrink(added, fails_with))
         raise BadInput(f"these rules cannot hold in the scene as it stands:{listed}")
+
+
+def _plain_drafts(problem: Problem) -> Iterator[Draft]:
+    """Plans that are cheaper to try than a proof is."""
+    yield Draft(())
+    if problem.rules.blocks_world and not by_the_goal(problem):
+        yield from layouts(problem, Draft(outline(problem, {}).actions))
 
 
 def _touched(problem: Problem, must: Sequence[str]) -> list[str]:

@@ -4,8 +4,10 @@ import math
 
 import clingo
 
-from ...solving import encoding, ground, term_of
+from ....world.logic import Term
+from ...solving import encoding, facts, ground, term_of
 from ..problem import Problem
+from ..relaxation import must_move
 from .transitions import transition_program
 
 _MOST_TRACKED_PAIRS = 15  # objects; with more, one that can be lifted is taken to go anywhere
@@ -19,7 +21,7 @@ def least_exceptions(problem: Problem) -> float:
     Whenever the closure is stuck, every plan takes one of the exceptions that would free it.
     Those are then permitted, so none is counted twice.
     """
-    program = (*transition_program(problem, None), encoding("closure"))
+    program = (*transition_program(problem, None), encoding("closure"), _last_putdowns(problem))
     control = ground(*program, options=["--models=0", "--enum-mode=brave"])
     atoms = control.symbolic_atoms
     implied = _implied(problem, atoms) if len(problem.scene.things) > _MOST_TRACKED_PAIRS else {}
@@ -36,6 +38,13 @@ def least_exceptions(problem: Problem) -> float:
             gains = [gain for gain in gains if gain.name == "_permitted"]
             count += 1
     return count
+
+
+def _last_putdowns(problem: Problem) -> str:
+    if not problem.rules.blocks_world:
+        return ""
+    owed = (Term("_owed", (thing,)) for thing in must_move(problem, {}) if thing in problem.aims)
+    return facts((*owed, *(Term("_aim", pair) for pair in problem.aims.items())))
 
 
 def _consequences(control: clingo.Control, strict: bool) -> list[clingo.Symbol]:
