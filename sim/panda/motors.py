@@ -5,7 +5,7 @@ A motion is a generator that takes one tick at a time, so that it can be watched
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from ...world.arm import THIN_AIR, HandPose
 from ..table import TABLE_HEIGHT, TICK, TableWorld
@@ -17,6 +17,8 @@ Motion = Iterator[None]
 SPEED, ACCELERATION = 1.2, 7.0  # of the hand, in metres and seconds
 TURN_RADIUS = 0.25  # a radian of yaw takes as long as this many metres
 BRAKING_TICKS = 24
+TOUCH = 5.0  # newtons from below that end a descent
+LANDING = 0.012  # over this last stretch a touch is expected
 FINGER_SPEED = 0.1
 GRIP_FORCE = 4.0  # newtons; at 20 the solver squirts the lightest objects out of the fingers
 
@@ -70,12 +72,18 @@ class Panda:
         return self._squeezing and self.gap() > THIN_AIR
 
     def move(self, goal: HandPose) -> Motion:
+        """A descent ends where the hand or its load comes down on something."""
         joint_angles(goal, self.spec.base)  # refuses before anything moves
         start, end = astuple(self._aim), astuple(goal)
         length = max(math.dist(start[:3], end[:3]), abs(end[3] - start[3]) * TURN_RADIUS)
         # A cubic ease peaks at 1.5 L/T in speed and 6 L/T^2 in acceleration.
         ticks = math.ceil(max(1.5 * length / SPEED, math.sqrt(6 * length / ACCELERATION)) / TICK)
+        feeling = self._hand_and_load()
         for tick in range(1, ticks + 1):
+            if self._aim.z > goal.z + LANDING and self._push_on(feeling) > TOUCH:
+                self._aim = replace(self._aim, z=self.pose().z)
+                self._angles = joint_angles(self._aim, self.spec.base)
+                break
             time = tick / ticks
             self._tick(_between(start, end, time * time * (3 - 2 * time)))
             yield
@@ -102,6 +110,15 @@ class Panda:
             still, last = still + 1 if abs(now - last) < 2e-5 else 0, now
             if still == 6:
                 return
+
+    def _hand_and_load(self) -> set[int]:
+        contacts = self._bullet.getContactPoints(bodyA=self._body) if self.holding() else ()
+        return {self._body, *(contact[2] for contact in contacts if contact[3] in FINGERS)}
+
+    def _push_on(self, bodies: set[int]) -> float:
+        """The upward force from everything else, as a sensor in the wrist would feel it."""
+        contacts = (c for body in bodies for c in self._bullet.getContactPoints(bodyA=body))
+        return float(sum(c[9] * c[7][2] for c in contacts if c[2] not in bodies))
 
     def _stand(self) -> Motion:
         for _ in range(3):

@@ -117,7 +117,6 @@ def test_endless_slips_end_in_failure(robot):
         (1, "white_block", "table"),  # from under the descending hand
         (1, "blue_block", "white_block"),  # onto what is about to be taken
         (1, "blue_block", "purple_block"),
-        (2, "blue_block", "purple_block"),  # onto the spot that the arm is heading for
         (2, "purple_block", "table"),
         (2, "white_block", "table"),  # out of the fingers
     ],
@@ -129,6 +128,15 @@ def test_a_person_who_interferes_is_noticed_and_the_goal_reached(robot, action, 
     assert not turn.reply.startswith("Done")
     assert turn.status == "ok" and turn.world["white_block"] == "purple_block"
     assert turn.believed == turn.world
+
+
+def test_the_hand_backs_off_from_what_was_put_in_its_way(robot):
+    body = robot.session.body
+    before_call(body, "act", 2, lambda: body.move_by_hand("blue_block", "purple_block"))
+    turn = robot.say(STACK)
+    assert "backed off. Someone must have moved the blue block" in turn.reply
+    assert "fell" not in turn.reply and "slipped" not in turn.reply
+    assert turn.status == "ok" and turn.world["white_block"] == "purple_block"
 
 
 def test_a_move_between_turns_is_told_before_the_next_goal(robot):

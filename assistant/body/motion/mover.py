@@ -12,6 +12,14 @@ from .grasps import Hold, choose_grasp, choose_release, usual_hold
 
 OVERHEAD = 0.03  # between the tallest tower and whatever passes over it
 LEAST_OVERHEAD = 0.008
+SHORT = 0.005  # a descent that ends this far above its goal has met something
+
+
+class Bumped(DeviceError):
+    """The hand came down on something that was not believed to be there, and has gone back."""
+
+    def __str__(self) -> str:
+        return "the hand came down on something"
 
 
 class Mover:
@@ -42,7 +50,7 @@ class Mover:
         if not (self._rise(down.z) and arm.move(down)):
             return False
         arm.open(stance.gap)
-        if not arm.move(stance.pose):
+        if not self._descend(stance.pose):
             return False
         arm.grip()
         if arm.holding():
@@ -62,7 +70,7 @@ class Mover:
             return False
         if not arm.holding():  # dropped on the way, so anything may lie below
             return arm.move(arm.spec.park)
-        if not arm.move(stance.pose):
+        if not self._descend(stance.pose):
             return False
         arm.open(stance.gap)
         if not arm.holding():
@@ -77,6 +85,17 @@ class Mover:
             tallest = max(tops, key=tops.__getitem__)
             raise Obstructed(thing, () if tallest == thing else (tallest,))
         return replace(pose, z=min(max(clear, pose.z) + OVERHEAD, ceiling))
+
+    def _descend(self, goal: HandPose) -> bool:
+        arm = self.arm
+        if not arm.move(goal):
+            return False
+        if arm.pose().z < goal.z + SHORT:
+            return True
+        # What it met is taller than anything that it knows of there, so it goes all the way up.
+        if arm.move(replace(goal, z=arm.spec.ceiling)) and arm.move(arm.spec.park):
+            raise Bumped
+        return False
 
     def _rise(self, height: float) -> bool:
         now = self.arm.pose()

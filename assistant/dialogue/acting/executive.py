@@ -12,6 +12,7 @@ from ....world.goals import Goal, Impossible, Plan, Rests, Unfinished
 from ....world.history import Episode, Surprise
 from ....world.logic import Axiom, Evidence
 from ....world.scene import FLOOR, HAND, Source
+from ...body.motion.mover import Bumped
 from ...events import Acting, Event, Looked, Planned, Said
 from ..explaining.previews import foreseen
 from ..session import Session
@@ -91,6 +92,9 @@ class Attempt:
             except Obstructed as obstruction:
                 detour = yield from self._make_room(obstruction)
                 continue
+            except Bumped:
+                as_planned = False
+                yield from self._look_after_bump()
             detour = None
             if as_planned and self._is_seen_to_rest(goal):
                 return "reached"
@@ -195,6 +199,15 @@ class Attempt:
             remaining=remaining,
             surprises=episode.surprises + tuple((len(actions), each) for each in surprises),
         )
+
+    def _look_after_bump(self) -> Generator[Event, None, None]:
+        session = self._session
+        surprises = session.look()
+        self._record(None, surprises, self.episode.remaining)
+        yield Looked(session.scene, len(self.episode.actions))
+        yield Said(session.wording.say_all((message("acting.bumped"), *self._told(surprises))))
+        if self._mishaps.is_one_too_many("bumped"):
+            self.trouble = message("acting.keeps_bumping")
 
     def _make_room(self, obstruction: Obstructed) -> Generator[Event, None, Detour | None]:
         session, thing = self._session, Ref(obstruction.thing)

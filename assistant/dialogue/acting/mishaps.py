@@ -4,7 +4,7 @@ from collections import Counter
 
 _MOST_IN_ALL = 16
 # For one object. "unmet" is a plan that went as it should, and so far has not reached the goal.
-_MOST_OF_A_KIND = {"slipped": 4, "fell": 2, "moved": 4, "obstructed": 8, "unmet": 3}
+_MOST_OF_A_KIND = {"slipped": 4, "fell": 2, "moved": 4, "bumped": 3, "obstructed": 8, "unmet": 3}
 
 
 class Mishaps:
