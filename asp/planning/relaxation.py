@@ -39,9 +39,9 @@ def is_contradictory(problem: Problem) -> bool:
     for condition in problem.goal.conditions:
         if support_of(condition) not in (None, targets.get(condition.thing)):
             return True
-        if isinstance(condition, Beside):
-            if condition.reference in (condition.thing, problem.held_at_end):
-                return True
+        unplaced = (condition.thing, problem.held_at_end)
+        if isinstance(condition, Beside) and condition.reference in unplaced:
+            return True
     loads: dict[str, str] = {}
     for thing, support in targets.items():
         other = loads.setdefault(support, thing)

@@ -134,7 +134,7 @@ class _Strategy:
         for steps in itertools.count(first, 2 if sketch else 1):
             if steps <= latest:
                 continue
-            # Any plan of this length with no avoidable exception is best, so narrow tries come first.
+            # Any plan this long with no avoidable exception is best, so narrow tries come first.
             bounds = Bounds(steps, sketch, self._least_exceptions, drift)
             if sketch and steps == first >= _ORDERED_FROM and not problem.demands:
                 self._search_within(replace(bounds, in_order=True))
@@ -147,11 +147,8 @@ class _Strategy:
         problem = self._problem
         actions = outline(problem, {}).actions
         least = len(actions) if drift.is_aside else drift.least_steps
-        if (
-            actions
-            and not problem.demands
-            and not problem.goal.untouched & {a.thing for a in actions}
-        ):
+        allowed = problem.goal.untouched.isdisjoint(action.thing for action in actions)
+        if actions and allowed and not problem.demands:
             search = Search(problem, Bounds(len(actions), script=actions), self._sites_if_needed())
             search.advance()
             for draft in layouts(problem, search.found) if search.found else ():

@@ -11,7 +11,7 @@ from ...world.errors import BadInput
 from ...world.goals import Demand, Goal, PlanResult, Rests, Unfinished
 from ...world.logic import Axiom, Origin, Term, Variable, occurs, parts
 from ...world.scene import HAND, TABLE, Placement, Scene, make_thing
-from ..program import built_in
+from ..program import built_in, bundled_learned
 from .problem import STEP, Problem, actions_like
 from .strategy import solve
 from .trial import try_grounding
@@ -88,4 +88,4 @@ def _rehearse() -> None:
     """Pay for first uses before anyone is waiting."""
     places = {"a": Placement(TABLE, (0.1, 0.1, 0.02)), "b": Placement("a", (0.1, 0.1, 0.06))}
     scene = Scene({thing: make_thing(thing, "cube") for thing in places}, places)
-    plan(scene, Goal((Rests("a", "b"),)), built_in(), 60)
+    plan(scene, Goal((Rests("a", "b"),)), (*built_in(), *bundled_learned()), 60)

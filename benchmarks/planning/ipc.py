@@ -12,6 +12,12 @@ sys.path.append(str(Path(__file__).parents[2] / "tests"))
 from support.plan_cases import blocks_case
 from support.plan_saying import Robot, moves_in
 
+COMPARISONS = (
+    ("seconds", "seconds", "whole command"),
+    ("cpu", "cpu", "whole command, both in CPU time,"),
+    ("search", "cpu", "search program alone, both in CPU time,"),
+)
+
 
 def read_problems(folder):
     rows = map(json.loads, (folder / "ipc_blocks.jsonl").read_text().splitlines())
@@ -49,14 +55,14 @@ def run_peer(problems, options):
             break
     print(
         f"LM-cut: {len(solved)} solved with {options.peer_seconds} s of CPU each, of the {tried} "
-        f"smallest; the other {len(problems) - tried} not tried, after {in_a_row} time-outs in a row"
+        f"smallest; {len(problems) - tried} not tried, after {in_a_row} time-outs in a row"
     )
     return solved
 
 
 def compare(turns, runs):
-    for clock, label in (("seconds", "whole command"), ("search", "search program alone")):
-        ratios = [getattr(run, clock) / turns[name]["seconds"] for name, run in runs.items()]
+    for theirs, ours, label in COMPARISONS:
+        ratios = [getattr(run, theirs) / turns[name][ours] for name, run in runs.items()]
         print(
             f"LM-cut's {label} / whybot's turn: geometric mean "
             f"{statistics.geometric_mean(ratios):.1f}, least {min(ratios):.1f}"

@@ -59,6 +59,11 @@ def random_things(rng, count):
     }
 
 
+def random_goal(rng, things, sizes):
+    wanted = supports_in(random_towers(rng, list(things), 0.7))
+    return dict(rng.sample(list(wanted.items()), min(rng.randint(*sizes), len(wanted))))
+
+
 def moves_of(plan):
     return [(action.thing, action.support or "hand") for action in plan.actions]
 
@@ -101,8 +106,7 @@ def random_case(seed, objects=(3, 5), goals=(1, 3), laws=(1, 3), kinds=plan_laws
     scene = scene_of(random_towers(rng, ids), things, held)
     start = State(tuple(scene.supports.items()))
 
-    wanted = supports_in(random_towers(rng, list(things), 0.7))
-    goal = dict(rng.sample(list(wanted.items()), min(rng.randint(*goals), len(wanted))))
+    goal = random_goal(rng, things, goals)
     if rng.random() < 0.15:
         goal[rng.choice(list(things))] = "hand"
     clear, untouched = (frozenset(rng.sample(ids, rng.random() < 0.1)) for _ in range(2))

@@ -24,12 +24,13 @@ def _unstable(body, unstable, default):
     return Law(f"{head} :- {body}.", unstable=unstable)
 
 
-def thesis_laws(things):
+def thesis_laws(things, whole_tower=False):
     """Nothing stays on an irregular surface; small bases and tall towers are usually unstable."""
+    relation, depth = ("above", None) if whole_tower else ("on", 1)
     return [
         _unstable(
-            "holds(relation(on,A,B),I), has_surface(B,irregular)",
-            lambda s, a: s[a] in things and things[s[a]].surface == "irregular",
+            f"holds(relation({relation},A,B),I), has_surface(B,irregular)",
+            lambda s, a: any(things[b].surface == "irregular" for b in s.beneath(a)[:depth]),
             default=False,
         ),
         _unstable(

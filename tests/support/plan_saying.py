@@ -61,11 +61,12 @@ class Robot:
 
     def say(self, line):
         """The turn, with the "seconds" from sending the line to reading the answer, and "cpu"."""
-        cpu, began = self._cpu_seconds(), time.perf_counter()
+        before, began = self._cpu_seconds(), time.perf_counter()
         print(line, file=self._process.stdin)
         answer = self._process.stdout.readline()
         seconds = time.perf_counter() - began
-        return json.loads(answer) | {"seconds": seconds, "cpu": self._cpu_seconds() - cpu}
+        cpu = sum(used - before.get(pid, 0) for pid, used in self._cpu_seconds().items())
+        return json.loads(answer) | {"seconds": seconds, "cpu": cpu}
 
     def set_up(self, scene):
         turn = self.say(f"/scene {self._written('scene.toml', scene_text(scene))}")
@@ -85,7 +86,8 @@ class Robot:
         return [main, *main.children()]
 
     def _cpu_seconds(self):
-        return sum(sum(each.cpu_times()[:4]) for each in self._processes())
+        """By Linux's clock for each process, since psutil's figures come in steps of 10 ms."""
+        return {each.pid: time.clock_gettime(~each.pid << 3 | 2) for each in self._processes()}
 
     def _written(self, name, text):
         path = Path(self._folder.name, name)

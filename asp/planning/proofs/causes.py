@@ -8,6 +8,7 @@ from dataclasses import replace
 from ....world.errors import BadInput
 from ....world.goals import Condition, Goal, Impossible, Instance
 from ....world.logic import Axiom, Origin, Term
+from ....world.scene import FLOOR, Scene
 from ..problem import Draft, OutOfTime, Problem
 from ..relaxation import Deadlock, is_contradictory, must_move, outline
 from ..replay import Judgement, instances, replay
@@ -88,7 +89,7 @@ def proven_cause(
 
     def fails_under(some: Sequence[Axiom]) -> bool:
         nonlocal rules
-        axioms = tuple(a for a in problem.axioms if a in some or not _forbids(a))
+        axioms = tuple(a for a in problem.axioms if a in some or a not in suspects)
         if failed := refute(replace(problem, goal=goal, axioms=axioms)) is not None:
             rules = list(some)
         return failed
@@ -96,7 +97,7 @@ def proven_cause(
     whole = Impossible(problem.goal.conditions, problem.goal.untouched)
     found = smallest_cause(problem, refute, whole)
     goal = Goal(found.conditions, found.untouched)
-    rules = [axiom for axiom in problem.axioms if _forbids(axiom)]
+    suspects = rules = [axiom for axiom in problem.axioms if _forbids(axiom, problem.scene)]
     with contextlib.suppress(OutOfTime):
         shrink(rules, fails_under)
     seen = instances(problem, tried.draft, tried.broken) if tried else ()
@@ -137,11 +138,11 @@ def _touched(problem: Problem, must: Sequence[str]) -> list[str]:
     return [thing for thing in picked if thing and thing in problem.goal.untouched]
 
 
-def _forbids(axiom: Axiom) -> bool:
+def _forbids(axiom: Axiom, scene: Scene) -> bool:
     """Whether it is a hard rule that only takes options away, beyond those of the blocks world."""
     head = axiom.head
     if axiom.origin is Origin.BUILT_IN:
-        limits = ("too_wide", "out_of_reach")
+        limits = {*scene.ungraspable.values(), *["out_of_reach"] * bool(scene.resting_on(FLOOR))}
         return any(isinstance(p, Term) and p.name in limits for p in axiom.body)
     negative = head is None or (isinstance(head, Term) and head.negated)
     return negative and not axiom.is_default

@@ -103,7 +103,7 @@ def snug_spots(scene: Scene, across: float, others: Floats) -> tuple[Floats, Flo
     left, front, right, back = geometry.usable_area(scene, across)
     room = (across + others[:, 2]) / 2 + FINGER_ROOM
     xs, ys = (
-        np.unique(np.round(np.append(others[:, axis] + room, low), 6))
+        _distinct(np.round(np.append(others[:, axis] + room, low), 6))
         for axis, low in enumerate((left, front))
     )
     xs = xs[(xs >= left - SLACK) & (xs <= right + SLACK)]
@@ -195,12 +195,17 @@ def _around(
     grids = [np.empty((2, 0))]
     for x, y in centres if left <= right + SLACK and front <= back + SLACK else ():
         xs, ys = (
-            np.unique(np.clip(centre + steps, low, high))
+            _distinct(np.clip(centre + steps, low, high))
             for centre, low, high in ((x, left, right), (y, front, back))
         )
         grids.append(np.array([np.tile(xs, len(ys)), np.repeat(ys, len(xs))]))
     xs, ys = np.concatenate(grids, axis=1)
     return xs, ys
+
+
+def _distinct(values: Floats) -> Floats:
+    """As `np.unique`, whose first use takes longer than a whole plan."""
+    return np.array(sorted(set(values.tolist())))
 
 
 def _hiding(x: Floats, y: Floats, across: float, others: Floats) -> Floats:
