@@ -23,7 +23,8 @@ GROUNDING_RECORD = "grounding"
 
 
 def load_grounding(memory: Memory) -> Grounding:
-    return Grounding.from_record(memory.record(GROUNDING_RECORD))
+    with memory.reporting():
+        return Grounding.from_record(memory.record(GROUNDING_RECORD))
 
 
 class CameraEyes:

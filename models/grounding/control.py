@@ -9,8 +9,8 @@ import numpy as np
 
 from ...world.scene import Grounded, Source
 from . import qualitative
-from .metric import MetricModel
-from .pairs import CONVERSE, DISTANCES, POSITIONS, Cloud, Pair
+from .metric import MetricModel, word_length
+from .pairs import CONVERSE, DISTANCES, POSITIONS, Cloud, Pair, opposite
 
 # Before any feedback; it weighs as much as one answer.
 FIRST_TRUST = {Source.QUALITATIVE: 0.75, Source.METRIC: 0.5}
@@ -25,11 +25,18 @@ class Grounding:
     tally: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     def trust(self, answer: Grounded) -> float:
-        agreed, judged = self.tally.get(f"{answer.source} {answer.relation}", (0, 0))
-        return (agreed + FIRST_TRUST[answer.source]) / (judged + 1)
+        """The share of such answers that people agreed with. Its whole record counts as one more."""
+        trust = FIRST_TRUST[answer.source]
+        if not self.tally:
+            return trust
+        for words in (DISTANCES if answer.relation in DISTANCES else POSITIONS, [answer.relation]):
+            counts = [self.tally.get(f"{answer.source} {word}", (0, 0)) for word in words]
+            agreed, judged = map(sum, zip(*counts, strict=True))
+            trust = (agreed + trust) / (judged + 1)
+        return trust
 
     def position(self, pair: Pair, allowed: Collection[str] = POSITIONS) -> Grounded:
-        return max(self._positions(pair, allowed), key=self.trust)
+        return max(self.positions(pair, allowed), key=self.trust)
 
     def distance(self, pair: Pair) -> Grounded:
         return max(self._distances(pair), key=self.trust)
@@ -50,16 +57,30 @@ class Grounding:
         if relation in CONVERSE:
             lessons.append((pair.converse, CONVERSE[relation]))
         for case, said in lessons:
-            answers = self._distances(case) if said in DISTANCES else self._positions(case, allowed)
-            for answer in answers:
-                if true or answer.relation == said:
-                    key = f"{answer.source} {answer.relation}"
-                    agreed, judged = self.tally.get(key, (0, 0))
-                    self.tally[key] = agreed + (true and answer.relation == said), judged + 1
+            self.judge(case, said, true, allowed)
             if true:
                 self.metric.learn(case, said, from_person=True)
 
-    def _positions(self, pair: Pair, allowed: Collection[str]) -> Iterator[Grounded]:
+    def judge(
+        self, pair: Pair, said: str, true: bool = True, allowed: Collection[str] = POSITIONS
+    ) -> None:
+        """Count each grounding's answer as right or wrong. A denial tells only against that word."""
+        for answer in self._distances(pair) if said in DISTANCES else self.positions(pair, allowed):
+            if true or answer.relation == said:
+                key = f"{answer.source} {answer.relation}"
+                agreed, judged = self.tally.get(key, (0, 0))
+                self.tally[key] = agreed + (true and answer.relation == said), judged + 1
+
+    def positions(self, pair: Pair, allowed: Collection[str] = POSITIONS) -> Iterator[Grounded]:
+        """Each grounding's answer, with the broader object as the reference.
+
+        Converses then agree, and a base is not judged by the rim that shows around its load.
+        """
+        if pair.thing.footprint > pair.reference.footprint:
+            words = [word for word in POSITIONS if opposite(word) in allowed]
+            for answer in self.positions(pair.converse, words):
+                yield Grounded(opposite(answer.relation), answer.source)
+            return
         yield Grounded(qualitative.position(pair, allowed), Source.QUALITATIVE)
         if self.metric.words and (learned := self.metric.position(pair, allowed)):
             yield Grounded(learned, Source.METRIC)
@@ -79,7 +100,13 @@ class Grounding:
             return cls()
         words = {name: np.array(word, float) for name, word in record["words"].items()}
         tally = {key: (agreed, judged) for key, (agreed, judged) in record["tally"].items()}
-        return cls(MetricModel(words, dict(record["examples"])), tally)
+        examples = {name: int(record["examples"][name]) for name in words}
+        for name, word in words.items():
+            if word.shape != (word_length(name),) or not (word >= 0).all() or examples[name] < 1:
+                raise ValueError(f"the histogram of '{name}' is malformed")
+        if not all(0 <= agreed <= judged for agreed, judged in tally.values()):
+            raise ValueError("a count of agreements is impossible")
+        return cls(MetricModel(words, examples), tally)
 
 
 def _textbook_pairs() -> Iterator[Pair]:

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from ..perception.points import Floats
+from ..perception.points import Floats, Mask
 from .pairs import DISTANCES, Pair
 
 _STEP = math.pi / 6
@@ -15,25 +15,26 @@ _THETAS, _PHIS = 7, 12
 ANGLE_BINS = _THETAS * _PHIS
 DISTANCE_EDGES = (0.005, 0.01, 0.015, 0.025, 0.05, 0.1, 0.2, 0.4, 0.7, 1.0, 1.5)
 _BLUR = math.radians(18)
+_BOX_WEIGHT, _INSIDE_WEIGHT = 0.4, 0.3
 
 
 def angle_histogram(pair: Pair) -> Floats:
-    """Two layers of (theta, phi) bins, for the thing's points outside and inside the other's box.
+    """The (theta, phi) directions from the reference to the thing, and how much is inside its box.
 
-    An outside point is seen from the nearest spot of the box, so that the sizes of the two do not
-    matter. An inside point is seen from all over the reference, which tells a book under a table
-    from one in a crate.
+    Directions are taken between all pairs of points, the close ones counting most, which tells a
+    book under a table from one in a crate. They are also taken from each bounding box to the other
+    cloud, where neither the objects' sizes nor their hidden sides matter.
     """
-    points, reference = pair.thing.sample, pair.reference
-    offsets = reference.beyond(points)
-    outside = offsets.any(1)
-    layers = np.zeros((2, ANGLE_BINS))
-    if outside.any():
-        layers[0] = _binned(offsets[outside]) * outside.mean()
-    if not outside.all():
-        within = points[~outside][::4, None] - reference.sample[::2]
-        layers[1] = _binned(within.reshape(-1, 3)) * (1 - outside.mean())
-    return np.asarray(layers @ _blur()).ravel()
+    ours, theirs = pair.thing.sample, pair.reference.sample
+    between = (ours[::4, None] - theirs).reshape(-1, 3)
+    pull = _binned(between, (np.einsum("ij,ij->i", between, between) + 1e-4) ** -1.5)
+    ahead, back = pair.reference.beyond(ours), -pair.thing.beyond(theirs)
+    outside = ahead.any(1)
+    inside = 1 - outside.mean()
+    from_boxes = (1 - inside) * _binned(ahead, outside) + inside * pull + _binned(back, back.any(1))
+    directions = (pull + _BOX_WEIGHT * from_boxes) @ _blur()
+    histogram = np.append(directions, _INSIDE_WEIGHT * np.array([inside, 1 - inside]))
+    return np.asarray(histogram / histogram.sum())
 
 
 def distance_histogram(pair: Pair) -> Floats:
@@ -41,11 +42,15 @@ def distance_histogram(pair: Pair) -> Floats:
     return np.bincount(bins, minlength=len(DISTANCE_EDGES) + 1) / len(bins)
 
 
-def _binned(offsets: Floats) -> Floats:
+def word_length(relation: str) -> int:
+    return len(DISTANCE_EDGES) + 1 if relation in DISTANCES else ANGLE_BINS + 2
+
+
+def _binned(offsets: Floats, weights: Floats | Mask) -> Floats:
     x, y, z = offsets.T
     theta = np.rint(np.arctan2(np.hypot(x, y), z) / _STEP).astype(int)
     phi = np.rint(np.arctan2(y, x) / _STEP).astype(int) % _PHIS
-    return np.bincount(theta * _PHIS + phi, minlength=ANGLE_BINS) / len(offsets)
+    return np.bincount(theta * _PHIS + phi, weights, ANGLE_BINS) / (float(weights.sum()) or 1)
 
 
 @cache

@@ -9,16 +9,19 @@ from functools import cached_property
 
 import numpy as np
 
+from ...world import geometry
 from ..perception.points import Floats, spread, squared_distances
 
 POSITIONS = ("left", "right", "front", "behind", "below", "above", "in")
 DISTANCES = ("touching", "not_touching", "far")
-CONVERSE = {
-    "left": "right", "right": "left", "front": "behind", "behind": "front",
-    "below": "above", "above": "below",
-}  # fmt: skip
+CONVERSE = {**geometry.CONVERSE, "below": "above", "above": "below"}
 CLOSEST_SHARE = 0.1
 _CLOSE_UP = 0.03  # nearer than this, every point counts
+
+
+def opposite(position: str) -> str:
+    """The same position with the roles swapped. A vessel is below what is in it."""
+    return CONVERSE.get(position, "below")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +37,8 @@ class Cloud:
         return np.asarray(self.points.max(0))
 
     @cached_property
-    def volume(self) -> float:
-        return float((self.high - self.low).prod())
+    def footprint(self) -> float:
+        return float((self.high - self.low)[:2].prod())
 
     @cached_property
     def sample(self) -> Floats:

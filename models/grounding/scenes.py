@@ -11,7 +11,7 @@ from ..perception.description.describe import VESSELS
 from ..perception.recognition.solids import Kind, Solid, shell, to_table
 from . import qualitative
 from .control import Grounding
-from .pairs import CONVERSE, POSITIONS, Cloud, Pair
+from .pairs import POSITIONS, Cloud, Pair, opposite
 
 LEVEL = POSITIONS[:4]
 
@@ -26,15 +26,12 @@ def cloud_of(scene: Scene, thing: str) -> Cloud:
 def with_relations(
     scene: Scene, grounding: Grounding, clouds: Mapping[str, Cloud] | None = None
 ) -> Scene:
-    """Within a tower, what rests on what decides. Between towers, the groundings do.
-
-    Each pair is grounded once, with the larger as the reference, so that converses always agree.
-    """
+    """Within a tower, what rests on what decides. Between towers, the groundings do."""
     standing = [name for name, support in scene.supports.items() if support not in (HAND, FLOOR)]
     shapes = clouds or {name: cloud_of(scene, name) for name in standing}
     beneath = {name: scene.beneath(name) for name in standing}
     grounded = {}
-    for a, b in itertools.combinations(sorted(standing, key=lambda n: shapes[n].volume), 2):
+    for a, b in itertools.combinations(sorted(standing, key=lambda n: shapes[n].footprint), 2):
         if a in beneath[b]:
             a, b = b, a
         pair = Pair(shapes[a], shapes[b])
@@ -50,7 +47,5 @@ def with_relations(
 
 
 def converse(relations: PairRelations) -> PairRelations:
-    """The same pair with the roles swapped. A vessel is below what is in it."""
     position = relations.position
-    opposite = Grounded(CONVERSE.get(position.relation, "below"), position.source)
-    return PairRelations(opposite, relations.distance)
+    return PairRelations(Grounded(opposite(position.relation), position.source), relations.distance)
