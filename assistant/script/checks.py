@@ -1,6 +1,7 @@
 """The checks that a script can make on a turn. Making one raises ValueError for a bad value."""
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from ...world.answers import Kind, Status
 from ...world.scene import HAND
 from ..events import Turn
 from .notation import Item, quote, read_items, squeeze, tokens, unquote, write_actions, write_list
+
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 @dataclass(frozen=True)
@@ -44,17 +47,22 @@ class Reply(Check):
         return squeeze(outcome.turn.reply)
 
 
+def _folded(text: str) -> str:
+    """Without letter case, or the curly quotes and one-character dots that editors put in."""
+    return unicodedata.normalize("NFKC", text).translate(_STRAIGHT_QUOTES).casefold()
+
+
 class Says(Reply):
     updatable = False
 
     def __init__(self, value: str) -> None:
         super().__init__(value)
-        self._parts = [squeeze(part).casefold() for part in value.split("...") if part.strip()]
+        self._parts = [squeeze(part) for part in _folded(value).split("...") if part.strip()]
         if not self._parts:
             raise ValueError("there are no words to look for")
 
     def passes(self, outcome: Outcome) -> bool:
-        rest = self.found(outcome).casefold()
+        rest = _folded(self.found(outcome))
         for part in self._parts:
             _, present, rest = rest.partition(part)
             if not present:

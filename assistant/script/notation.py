@@ -21,7 +21,7 @@ def read_items(text: str) -> list[Item]:
         return []
     items: list[list[str]] = [[]]
     depth = 0
-    for token in tokens(text):
+    for token in (found[0] for found in _TOKEN.finditer(text)):
         depth += (token == "(") - (token == ")")
         if token == '"':
             raise ValueError("a double quote is not closed")

@@ -18,7 +18,7 @@ def is_script(path: Path) -> bool:
 def _is_bundled(scene: str, folder: Path) -> bool:
     from ...sim.scene_file import bundled_scenes  # pytest loads this module in every project
 
-    return not (folder / scene).is_file() and bool(find_name(scene, bundled_scenes()))
+    return bool(find_name(scene, bundled_scenes())) and not (folder / scene).is_file()
 
 
 def scene_from(script: Path, scene: str) -> str:
@@ -36,7 +36,7 @@ def file_from(script: Path, name: str) -> Path:
 
 
 def file_for(script: Path, file: Path) -> str:
-    return os.path.relpath(file.expanduser().resolve(), script.parent.resolve())
+    return os.path.relpath(os.path.realpath(file_from(Path(), str(file))), script.parent.resolve())
 
 
 def write_text(path: Path, text: str) -> None:

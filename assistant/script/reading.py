@@ -1,5 +1,6 @@
 """Finding scripts and reading them."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ _CHOICES = {
     "perception": ("camera", "truth"),
     "recognizer": ("whisper", "vosk", "sphinx"),
 }
+_DAY = 86_400
 _SETTINGS = ("scene", "rules", "memory", "without learned", "planning seconds", *_CHOICES)
 _KEYS = (*_SETTINGS, *SPEAKERS, "stop after", "or", *CHECKS)
 
@@ -67,6 +69,10 @@ def find_scripts(paths: Iterable[Path]) -> list[Path]:
 
 def read_script(path: Path) -> Script:
     script = Script(path, read_text(path))
+    if (at := script.text.find("\0")) >= 0:
+        raise BadFile(
+            path, "is not UTF-8 text; save it as UTF-8", script.text.count("\n", 0, at) + 1
+        )
     settings_seen: set[str] = set()
     for entry in read_entries(path, script.text):
         if entry.key not in _KEYS:
@@ -97,7 +103,7 @@ def _unknown_key(key: str) -> str:
 
 def _existing_file(script: Script, name: str) -> Path:
     path = file_from(script.path, name)
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 - Path's raises on a name that is too long
         raise ValueError(f"there is no file {path}" if name else "it needs a file's name")
     return path
 
@@ -121,8 +127,11 @@ def _add_setting(script: Script, entry: Entry) -> None:
                 raise ValueError("nothing may follow these words")
             value = True
         case "planning seconds":
-            if not entry.value.replace(".", "", 1).isdecimal() or not float(entry.value):
-                raise ValueError(f"'{entry.value}' is not a positive number, such as 2.5")
+            if (
+                not entry.value.replace(".", "", 1).isdecimal()
+                or not 0 < float(entry.value) <= _DAY
+            ):
+                raise ValueError(f"'{entry.value}' is not a positive number up to {_DAY}")
             value = float(entry.value)
         case key:
             value = entry.value.casefold()

@@ -69,9 +69,15 @@ def save_script(
 
 
 def _refuse_to_overwrite(path: Path) -> None:
-    if path.exists() and not path.is_file():
+    try:
+        size = path.stat().st_size
+    except FileNotFoundError:
+        return
+    except (OSError, ValueError) as error:
+        raise BadFile(path, f"cannot be written ({getattr(error, 'strerror', error)})") from error
+    if not path.is_file():
         raise BadFile(path, "is not a file; name a file, such as talk.dialogue")
-    if path.exists() and path.stat().st_size and not read_text(path).startswith(_HEADING):
+    if size and not read_text(path).startswith(_HEADING):
         raise BadFile(path, "exists and is not a saved conversation; choose another name")
 
 
@@ -93,7 +99,7 @@ def _header(path: Path, settings: Settings) -> Iterator[str]:
 def _exchange(path: Path, exchange: Exchange, believed: Mapping[str, str]) -> Iterator[str]:
     turn = exchange.turn
     speaker = "you" if not exchange.spoken else "mumbled" if exchange.unsure else "spoken"
-    text = re.sub(r"[\r\n]", " ", turn.heard).strip()
+    text = re.sub(r"[\r\n\0]", " ", turn.heard).strip()
     if exchange.slash_word == "/scene" and (scene := split_slash_line(text)[1]):
         text = f"/scene {scene_for(path, scene)}"
     yield f"{speaker}: {text}".rstrip()

@@ -37,7 +37,7 @@ class PromptEscapeDriver(LinuxDriver):
             else:
                 messages, wait = parser.tick(), _IDLE_SECONDS
             for message in messages:
-                if isinstance(message, events.Key) and message.key == "escape":
+                if isinstance(message, events.Key) and message.key in ("escape", "ctrl+c"):
                     self._stop()
                 self.process_message(message)
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from whybot.assistant.script.checks import CHECKS
 from whybot.assistant.script.lines import read_entries, write_entry
-from whybot.assistant.script.notation import quote, read_items, unquote
-from whybot.assistant.script.reading import find_scripts, read_script
+from whybot.assistant.script.notation import quote, read_items, squeeze, unquote, write_list
+from whybot.assistant.script.reading import SPEAKERS, find_scripts, read_script
 from whybot.world.errors import BadFile
 
 CLEAN = "arm: none\nyou: Hello: there # no comment\nrobot: One two\n| three\nnothing moved\n"
@@ -63,6 +63,9 @@ def test_a_script_as_people_save_it_means_the_same(tmp_path, text):
         ("arm: franka:robot.invalid", 1, "not one of sim, none"),
         ("rules: missing.lp", 1, "there is no file"),
         ("audio: missing.wav", 1, "there is no file"),
+        pytest.param(f"audio: {'long' * 99}", 1, "there is no file", id="long name"),
+        ("you: hi\ny\0o\0u\0", 2, "not UTF-8"),
+        (f"planning seconds: {10**9}", 1, "not a positive number"),
         ("planning seconds: nan", 1, "not a positive number"),
         ("you: hi\nactions: throw mug", 2, "'pickup ID'"),
         ("you: hi\nstate: mug under pig", 2, "'ID on SUPPORT'"),
@@ -88,8 +91,10 @@ def test_scripts_are_found_once_in_any_letter_case_and_never_hidden(tmp_path):
     assert [path.name for path in found] == ["a.dialogue", "b.DIALOGUE"]
 
 
-KEYS = st.sampled_from([*CHECKS, "you", "or", "stop after", "arm", "rules", "planning seconds"])
-VALUES = st.text(st.sampled_from(list('ab1 ,()"\\|:.~/²\0é')), max_size=12)
+KEYS = st.sampled_from(
+    [*CHECKS, *SPEAKERS, "or", "stop after", "arm", "rules", "scene", "memory", "|"]
+)
+VALUES = st.text(st.sampled_from(list('ab1 ,()"\\|:.~/²\x0cé')), max_size=12)
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
@@ -103,6 +108,17 @@ def test_any_text_is_a_script_or_a_bad_file(tmp_path_factory, lines, in_turn):
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(st.text(min_size=1).filter(str.isprintable), min_size=1, max_size=20))
 def test_any_ids_survive_being_written_and_read(ids):
-    text = "\n".join(write_entry("  highlight", ", ".join(map(quote, ids))))
+    text = "\n".join(write_entry("  highlight", write_list(map(quote, ids))))
     (entry,) = read_entries("a.dialogue", text)
     assert [unquote(token) for (token,) in read_items(entry.value)] == ids
+
+
+@given(st.lists(st.text(max_size=30), max_size=20).map(" ".join).map(squeeze))
+def test_any_reply_survives_being_wrapped_and_read(reply):
+    (entry,) = read_entries("a.dialogue", "\n".join(write_entry("robot", reply)))
+    assert entry.value == reply
+
+
+def test_a_long_list_breaks_between_its_items():
+    lines = write_entry("  actions", ", ".join(["putdown orange_block table"] * 9))
+    assert len(lines) == 3 and all(line.endswith("table,") for line in lines[:-1])

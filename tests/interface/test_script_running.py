@@ -5,7 +5,9 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from support.command_line import whybot
 from support.small_table import write_table
+from support.speech import recording
 from whybot.assistant.cli import run
 from whybot.assistant.script.report import difference
 from whybot.assistant.script.runner import run_script
@@ -37,12 +39,17 @@ def script(tmp_path):
         (MOVE, "believed: blue on green", "believed: blue in hand"),
         (MOVE, "says: Blue block ... green", "says: green ... aubergine"),
         (MOVE, "never says: aubergine", "never says: BLUE"),
+        (MOVE, "says: blue\N{HORIZONTAL ELLIPSIS}green", "never says: blue \u2026 green"),
         (MOVE, "kind: why\nor: goal", "kind: why\nor: teach"),
         (MOVE, "heard: goal on blue green", "heard: goal on red green"),
-        (MOVE, "literals: none\nor: holds(relation(on,blue,green),_)", "nothing moved"),
+        (MOVE, "actions: none\nor: pickup blue, putdown blue green", "nothing moved"),
         (WHY, "nothing moved", "robot: Because."),
         (WHY, "highlight: red, blue", "highlight: none"),
-        (WHY, "literals: occurs(pickup(robot, red), _)", "literals: occurs(pickup(robot,green),_)"),
+        (
+            WHY,
+            "literals: holds(relation(_, red, blue), _)",
+            "literals: holds(relation(_,red,green),_)",
+        ),
         ("you: /move blue table\n", "world: blue on table\nactions: none", "nothing moved"),
         (MOVE + "stop after: 1\n", "state: blue in hand", "state: blue on green"),
     ],
@@ -73,6 +80,22 @@ def test_rule_files_are_found_beside_the_script(script):
     )
 
 
+def test_options_replace_the_settings_and_never_touch_a_memory(script, tmp_path):
+    path = script("you: /goal on(red,green)\nstatus: refused")
+    path.write_text(path.read_text().replace("table.toml", "twins"))
+    options = ["--scene", tmp_path / "table.toml", "--memory", tmp_path / "memory"]
+    assert whybot("test", path, *options).status == 1
+    assert whybot("test", path, *options, "--rules", tmp_path / "rule.lp").status == 0
+    assert not (tmp_path / "memory").exists()
+    assert "never drives hardware" in whybot("test", path, "--arm", "anything").err
+
+
+def test_a_recording_is_heard_and_obeyed(script, tmp_path):
+    audio = recording(tmp_path, "Pick up the green block.").name
+    path = script(f"audio: {audio}\nheard: pick up the green block\nstate: green in hand")
+    assert whybot("test", path).status == 0
+
+
 def test_a_slash_line_that_fails_unnoticed_fails_the_script(script):
     result = run_script(script("you: /move bleu table\n" + MOVE + "status: ok"), update=True)
     assert [failure.expectation.entry.line for failure in result.failures] == [3]
@@ -89,8 +112,10 @@ def test_nothing_to_check_is_no_success(script, tmp_path, capsys):
 
 def test_update_records_what_happened_and_keeps_the_rest(script):
     path = script(f"# kept\n{MOVE}  Actions: none\nrobot: Old\n| words.\nyou: hello\n# end\n")
+    path.chmod(0o640)
     assert run(["test", str(path)]) == 1
     assert run(["test", "--update", str(path)]) == 0
+    assert path.stat().st_mode & 0o777 == 0o640
     text = path.read_text()
     assert f"# kept\n{MOVE}  Actions: pickup blue, putdown blue green\nrobot: " in text
     assert "words." not in text

@@ -68,7 +68,8 @@ def test_a_lesson_outlives_a_change_of_scene():
 def test_odd_ids_and_lines_stay_text():
     odd = SCENE.replace("objects.blue", """objects.'é  "b", (on) #|'""")
     write_table(Path(), odd)
-    turns = talk("put the blue block on the green block", "# a\nb: c", "/save talk.dialogue")
+    lines = ("# a\nb: c", "| a\u2028b\x0cc", "/scene ~nobody/a", "x" * 3000, "/save talk.dialogue")
+    turns = talk("put the blue block on the green block", *lines)
     assert len(turns[0].actions) == 2
     assert_passes()
 
@@ -88,13 +89,7 @@ def test_speech_and_stops_are_replayed():
 
 
 def test_saving_replaces_only_an_earlier_save():
-    lines = ("/save early.dialogue", "hello", "/save table.toml", "/save .", *["/save a"] * 2)
-    assert [turn.status for turn in talk(*lines)] == [
-        "failed",
-        "ok",
-        "failed",
-        "failed",
-        "ok",
-        "ok",
-    ]
+    bad = [f"/save {name}" for name in ("table.toml", ".", "table.toml/a", "long" * 99, "a\0")]
+    statuses = [turn.status for turn in talk("/save early", "hello", *bad, "/save a", "/save a")]
+    assert statuses == ["failed", "ok", *["failed"] * len(bad), "ok", "ok"]
     assert Path("table.toml").read_text() == SCENE

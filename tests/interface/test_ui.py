@@ -1,5 +1,7 @@
 """The terminal UI, by its keys, on the real dialogue."""
 
+import re
+
 import pytest
 from support.small_table import SCENE, write_table
 from support.terminal_ui import running_ui
@@ -23,7 +25,7 @@ async def test_a_goal_shows_its_plan_and_a_why_lights_its_objects(table):
         assert ui.text(ui.app.panes.plans).count("✓") == 4
         await ui.say(WHY)
         picture = "\n".join(ui.lines(ui.app.panes.table)[1:-1])
-        assert "★red block" in picture and "★blue block" in picture
+        assert "★ red block" in picture and "★ blue block" in picture
 
 
 async def test_choosing_a_step_shows_the_table_then(table):
@@ -42,7 +44,9 @@ async def test_choosing_a_step_shows_the_table_then(table):
 async def test_the_proof_folds_and_unfolds(table):
     async with running_ui(table) as ui:
         await ui.say(GOAL, WHY)
-        await ui.press("f3", "home")
+        await ui.press("f3", "f6", "home")
+        marks = re.findall("[•▼▶]", ui.text(ui.app.focused))
+        await ui.press(*["down"] * marks.index("▼"))
         unfolded = ui.app.focused.option_count
         await ui.press("enter")
         assert ui.app.focused.option_count < unfolded
@@ -140,7 +144,7 @@ async def test_every_size_can_be_drawn(table):
         for size in [(3, 3), (20, 6), (200, 60), (50, 30), (80, 24)]:
             await ui.pilot.resize_terminal(*size)
             await ui.press("f6", "f2", "escape")
-            assert size[0] < 50 or "★red block" in ui.text()
+            assert size[0] < 50 or "★ red block" in ui.text()
 
 
 async def test_old_turns_leave_the_screen(table, monkeypatch):

@@ -59,4 +59,4 @@ def test_labels_never_overlap_and_a_lit_object_has_one(corners):
     labels = place_labels(boxes, {}, {"thing 0"}, (40, 10))
     cells = [(each.row, each.column + n) for each in labels for n in range(len(each.text))]
     assert len(cells) == len(set(cells))
-    assert [each.text.strip("◂▸▴▾") for each in labels if each.lit] == ["★thing 0"]
+    assert [each.text.strip("◂▸▴▾") for each in labels if each.lit] == ["★ thing 0"]

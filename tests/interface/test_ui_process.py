@@ -7,7 +7,8 @@ import termios
 
 import psutil
 import pytest
-from support.pseudo_terminal import WHYBOT, Terminal
+from support.command_line import INSTALLED
+from support.pseudo_terminal import Terminal
 from support.small_table import write_table
 
 LEAVES_FULL_SCREEN, SHOWS_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
@@ -19,7 +20,7 @@ def assert_restored(terminal):
 
 
 def test_escape_stops_and_ctrl_c_in_mid_motion_leaves_nothing_behind(tmp_path):
-    with Terminal(WHYBOT, "--scene", write_table(tmp_path), "--perception", "truth") as terminal:
+    with Terminal(INSTALLED, "--scene", write_table(tmp_path), "--perception", "truth") as terminal:
         terminal.wait_for("ready")
         terminal.type("/goal on(red,green)\r")
         terminal.wait_for("moving")
@@ -35,10 +36,10 @@ def test_escape_stops_and_ctrl_c_in_mid_motion_leaves_nothing_behind(tmp_path):
         assert children and not any(child.is_running() for child in children)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_while_loading_restores_the_terminal(number):
-    with Terminal(WHYBOT, "--arm", "none") as terminal:
-        terminal.wait_for("loading")
+    with Terminal(INSTALLED, "--arm", "none") as terminal:
+        terminal.wait_for("whybot")
         terminal.process.send_signal(number)
         assert terminal.finish() == (0, "")
         assert_restored(terminal)
@@ -47,7 +48,7 @@ def test_a_signal_while_loading_restores_the_terminal(number):
 @pytest.mark.parametrize(("option", "name"), [("--scene", "bad.toml"), ("--rules", "bad.lp")])
 def test_a_bad_file_ends_the_ui_with_a_message(tmp_path, option, name):
     (tmp_path / name).write_text("\n]nonsense[")
-    with Terminal(WHYBOT, "--arm", "none", option, tmp_path / name) as terminal:
+    with Terminal(INSTALLED, "--arm", "none", option, tmp_path / name) as terminal:
         status, message = terminal.finish()
         assert status == 2
         assert name in message and "line 2" in message and "Traceback" not in message
@@ -55,7 +56,7 @@ def test_a_bad_file_ends_the_ui_with_a_message(tmp_path, option, name):
 
 
 def test_without_a_terminal_it_points_to_say():
-    done = subprocess.run([WHYBOT], input="", capture_output=True, text=True)
+    done = subprocess.run([INSTALLED], input="", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "")
     assert "whybot say" in done.stderr
 

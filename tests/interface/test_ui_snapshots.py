@@ -1,32 +1,42 @@
 """Whole screens as text. Run with WHYBOT_UPDATE_SNAPSHOTS=1 to accept a change.
 
-The dialogue is real, but its sentences are swapped for fixed ones and the picture's pixels are
-blanked, so that only layout, labels and marks are compared.
+The dialogue is real, but its sentences and its camera's picture are swapped for fixed ones, so
+that only the UI's own work is compared.
 """
 
 import os
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.small_table import write_table
 from support.terminal_ui import running_ui
 from whybot.assistant.dialogue.manager import Dialogue
 from whybot.assistant.events import Planned, Proof, Turn
-from whybot.assistant.tui.drawing.cells import GLYPHS
+from whybot.world.frame import Picture
 
 REPLY = "A reply that is long enough to wrap in a narrow pane."
 PROOF = (Proof("A claim", (Proof("A reason that wraps in a narrow pane", (Proof("A fact"),)),)),)
+BOXES = {"red": (200, 240, 250, 290), "blue": (200, 190, 250, 240), "green": (400, 280, 450, 330)}
+
+
+def fixed_picture(_):
+    color = np.full((480, 640, 3), 120, np.uint8)
+    for channel, thing in enumerate(("red", "green", "blue")):
+        left, top, right, bottom = BOXES[thing]
+        color[top:bottom, left:right] = np.eye(3)[channel] * 255
+    return Picture(color, BOXES)
 
 
 @pytest.fixture(autouse=True)
-def fixed_wording(monkeypatch):
+def fixed_dialogue(monkeypatch):
     respond = Dialogue.respond
 
     def reworded(*arguments):
         for event in respond(*arguments):
             if isinstance(event, Planned):
-                event = replace(event, steps=("a step",) * len(event.steps))
+                event = replace(event, steps=("A step",) * len(event.steps))
             elif isinstance(event, Turn):
                 why = event.kind == "why"
                 event = replace(event, reply=REPLY, proof=PROOF * why, highlight=("red",) * why)
@@ -34,11 +44,11 @@ def fixed_wording(monkeypatch):
 
     monkeypatch.setattr(Dialogue, "respond", reworded)
     monkeypatch.setattr(Dialogue, "examples", lambda _: ["An example", "Another"])
+    monkeypatch.setattr(Dialogue, "picture", fixed_picture)
 
 
 def assert_matches(ui, name):
-    blank = str.maketrans(GLYPHS, " " * len(GLYPHS))
-    screen = "".join(f"{line.translate(blank).rstrip()}\n" for line in ui.lines())
+    screen = "".join(f"{line.rstrip()}\n" for line in ui.lines())
     path = Path(__file__).with_name("snapshots") / f"{name}.txt"
     if os.environ.get("WHYBOT_UPDATE_SNAPSHOTS"):
         path.write_text(screen, encoding="utf-8")

@@ -5,12 +5,8 @@ import os
 import select
 import struct
 import subprocess
-import sys
 import termios
 import time
-from pathlib import Path
-
-WHYBOT = str(Path(sys.executable).with_name("whybot"))
 
 
 class Terminal:
