@@ -54,6 +54,8 @@ def parse_rules(text: str, name: str, origin: Origin) -> tuple[Axiom, ...]:
             note = ""
         elif kind not in _HARMLESS and str(statement) != "#program base.":
             directive = str(statement).split()[0].partition("(")[0]
+            if kind == ASTType.Minimize:
+                directive = "optimisation (#minimize, #maximize or :~)"
             raise BadFile(name, f"{directive} is not supported: write rules and facts only", line)
     if origin is Origin.FILE:
         _check_safety(text, name)
@@ -175,8 +177,11 @@ def _syntax_fault(error: str, text: str, name: str) -> BadFile:
     else:
         word = re.match(r"\w+|\S+", rest)
         cause = f"syntax error at {word[0][:30]!r} in column {column}" if word else cause
-        if not lines[line - 1][: column - 1].strip() and line > 1:
-            cause += "; is a full stop or a comma missing before it?"
+        before = "\n".join(each.partition("%")[0] for each in lines[: line - 1]).rstrip()
+        if rest.startswith(("# ", "//")):
+            cause += "; a comment begins with %"
+        elif before.endswith(")"):
+            cause += f"; is a full stop or a comma missing on line {before.count(chr(10)) + 1}?"
     return BadFile(name, cause, line)
 
 

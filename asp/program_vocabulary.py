@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..world.errors import BadFile
-from ..world.logic import Axiom, Term, conclusions_of, literals_of
-from ..world.scene import WIDTHS
+from ..world.logic import Axiom, Term, conclusions_of, literals_of, parts
+from ..world.scene import PROPORTIONS, TABLE, WIDTHS, Scene
+from ..world.suggest import hint
 
 _ATTRIBUTES = ("has_color", "has_shape", "has_size", "has_surface", "has_property")
 _CLOSED_KINDS = ("action", "relation", "size", "surface", "agent")
 _LIKENESS = 0.8
+_MOST_ABSENT = 50  # names that are compared with the scene's
+_LOG = logging.getLogger(__name__)
 
 
 class _Name(NamedTuple):
@@ -20,6 +23,7 @@ class _Name(NamedTuple):
     arity: int = 0
 
 
+_SORTS = (_Name("predicate", "object", 1), _Name("predicate", "step", 1))
 _GIVEN = {
     *(_Name("predicate", name, 2) for name in _ATTRIBUTES),
     *(_Name("size", size) for size in WIDTHS),
@@ -29,6 +33,8 @@ _GIVEN = {
 
 def check_vocabulary(added: Sequence[Axiom], domain: Iterable[Axiom]) -> None:
     """Refuse a name that is surely a slip, and warn of one that nothing defines."""
+    for axiom in added:
+        _check_reserved(axiom)
     known = _GIVEN.union(*({*_concluded(axiom), *_read(axiom)} for axiom in domain))
     concluded = {name: axiom for axiom in reversed(added) for name in _concluded(axiom)}
     read = {name: axiom for axiom in reversed(added) for name in _read(axiom)}
@@ -36,13 +42,54 @@ def check_vocabulary(added: Sequence[Axiom], domain: Iterable[Axiom]) -> None:
         is_helper = name in read and name in concluded and name.kind != "action"
         if name in known or is_helper:
             continue
-        path, _, line = axiom.source.rpartition(":")
         meant = known | concluded.keys() if name in read else known
         if fault := _fault(name, {each for each in meant if each != name}):
-            raise BadFile(path, fault, int(line))
+            raise fault_in(axiom, fault)
         if name in read:
             cause = f"no rule or fact gives the {name.kind} '{name.name}', so it is never true"
-            logging.getLogger(__name__).warning("%s", BadFile(path, cause, int(line)))
+            _LOG.warning("%s", fault_in(axiom, cause))
+
+
+def warn_of_near_misses(axioms: Iterable[Axiom], scene: Scene) -> None:
+    """Warn of an id, a colour or a shape that the scene lacks, if it has one much like it."""
+    things = scene.things.values()
+    present = {
+        "object": {TABLE, *scene.things},
+        "colour": {thing.color for thing in things if thing.color},
+        "shape": {*PROPORTIONS, *(thing.shape for thing in things)},
+    }
+    named = {each: axiom for axiom in axioms for each in _constants(axiom)}
+    absent = [(kind, word) for kind, word in named if word not in present[kind]]
+    for kind, word in absent[:_MOST_ABSENT]:
+        if kind == "shape" or difflib.get_close_matches(word, present[kind], 1, _LIKENESS):
+            cause = f"the scene has no {kind} '{word}'; {hint(word, sorted(present[kind]))}"
+            _LOG.warning("%s", fault_in(named[kind, word], cause))
+
+
+def fault_in(axiom: Axiom, cause: str) -> BadFile:
+    """The error for a rule that came from a file."""
+    path, _, line = axiom.source.rpartition(":")
+    return BadFile(path, cause, int(line))
+
+
+def _check_reserved(axiom: Axiom) -> None:
+    for name in _concluded(axiom):
+        if name in _SORTS:
+            raise fault_in(axiom, f"{name.name}/1 is given by whybot, and no rule may conclude it")
+    for name in (*_concluded(axiom), *_read(axiom)):
+        if name.kind == "predicate" and name.name.startswith("_"):
+            raise fault_in(axiom, f"'{name.name}' begins with _, which whybot keeps for itself")
+
+
+def _constants(axiom: Axiom) -> Iterator[tuple[str, str]]:
+    for part in (part for item in (axiom.head, *axiom.body) for part in parts(item)):
+        match part:
+            case Term("has_color", (_, str(colour))):
+                yield "colour", colour
+            case Term("has_shape", (_, str(shape))):
+                yield "shape", shape
+            case Term("pickup" | "putdown" | "in_hand" | "relation", (_, *things)):
+                yield from (("object", thing) for thing in things if isinstance(thing, str))
 
 
 def _fault(name: _Name, others: set[_Name]) -> str | None:

@@ -1,13 +1,11 @@
 """The facts that describe one scene to the rules."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
 
 import numpy as np
 
 from ..world import geometry
 from ..world.geometry import CONVERSE, LEVEL_RELATIONS
-from ..world.limits import read_text
 from ..world.logic import (
     Argument,
     Axiom,
@@ -20,7 +18,7 @@ from ..world.logic import (
     relation,
 )
 from ..world.scene import FLOOR, HAND, TABLE, Scene
-from .program import RULES, parse_rules
+from .program import closed_world_rules
 from .topics import IN_HAND, OCCLUDED, ON, STABLE, opposite, overlaps, relation_topic, topic
 
 # The relations that are facts for every pair of objects, and so are made only on demand.
@@ -137,15 +135,9 @@ def closed_world(axioms: Sequence[Axiom]) -> tuple[Axiom, ...]:
         wanted.add(apart)
     return tuple(
         rule
-        for rule in _closed_world_rules()
+        for rule in closed_world_rules()
         if isinstance(rule.head, Term) and overlaps(topic(rule.head), wanted)
     )
-
-
-@cache
-def _closed_world_rules() -> tuple[Axiom, ...]:
-    path = RULES / "on_demand" / "closed_world.lp"
-    return parse_rules(read_text(path), path.name, Origin.BUILT_IN)
 
 
 def _overrule(
@@ -169,3 +161,6 @@ def _overrule(
             if (b, a) not in scene.grounded:
                 replace(b, a, CONVERSE[position], CONVERSE)
         replace(a, b, distance, ("touching", "far"))
+        for close in ("near", "next_to") if distance != "not_touching" else ():
+            for pair in ((a, b), (b, a)):
+                replace(*pair, close if distance == "touching" else None, (close,))

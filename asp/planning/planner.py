@@ -7,10 +7,10 @@ import time
 from collections.abc import Sequence
 
 from ...world.child import Child, ChildLost
-from ...world.errors import BadFile
 from ...world.goals import Demand, Goal, PlanResult, Unfinished
 from ...world.logic import Axiom, Origin
 from ...world.scene import Scene
+from ..program_vocabulary import fault_in, warn_of_near_misses
 
 _WORKER = f"{__package__}.worker:Worker"
 _STARTING_SECONDS = 60
@@ -56,6 +56,7 @@ class Planner:
     def check(self, scene: Scene, axioms: Sequence[Axiom]) -> None:
         """Raise BadFile for a rule from a file whose grounding explodes on this scene."""
         suspects = [axiom for axiom in axioms if axiom.origin is Origin.FILE]
+        warn_of_near_misses(suspects, scene)
         seconds = _TRIAL_SECONDS + _TRIAL_SECONDS_A_PAIR * len(scene.things) ** 2
         if not suspects or self._can_ground(scene, axioms, seconds):
             return
@@ -64,14 +65,13 @@ class Planner:
         for start in range(0, len(suspects), run):
             some = suspects[: start + run]
             if some == suspects or not self._can_ground(scene, (*trusted, *some), seconds / 2):
-                path, _, line = suspects[start].source.rpartition(":")
                 which = "this rule" if run == 1 else f"one of the {run} rules from here on"
                 cause = (
                     f"grounding explodes with {which}: there are too many instances for the "
                     f"{len(scene.things)} objects of the scene; use fewer variables, and bound "
                     "every range and recursion"
                 )
-                raise BadFile(path, cause, int(line))
+                raise fault_in(suspects[start], cause)
 
     def stop(self) -> None:
         """End the planning that is under way, from any thread."""
@@ -92,7 +92,8 @@ class Planner:
         with self._turn:
             child = self._started()
             with contextlib.suppress(ChildLost):
-                if child.call("can_ground", scene, tuple(axioms), seconds):
+                self._use(child, tuple(axioms))
+                if child.call("can_ground", scene, seconds):
                     return True
             child.kill()
             return False
@@ -109,9 +110,7 @@ class Planner:
         result: PlanResult = Unfinished("stopped")
         worn = False
         try:
-            if axioms != self._axioms:
-                child.call("use", axioms, timeout=_STARTING_SECONDS)
-                self._axioms = axioms
+            self._use(child, axioms)
             deadline = time.monotonic() + seconds
             if not self._stopped:
                 limit = seconds + _GRACE_SECONDS
@@ -127,6 +126,11 @@ class Planner:
             child.kill()
             self._started()
         return result
+
+    def _use(self, child: Child, axioms: tuple[Axiom, ...]) -> None:
+        if axioms != self._axioms:
+            child.call("use", axioms, timeout=_STARTING_SECONDS)
+            self._axioms = axioms
 
     def _started(self) -> Child:
         with self._lock:

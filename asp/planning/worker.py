@@ -12,12 +12,14 @@ from ...world.goals import Demand, Goal, PlanResult, Rests, Unfinished
 from ...world.logic import Axiom, Origin, Term, Variable, occurs, parts
 from ...world.scene import HAND, TABLE, Placement, Scene, make_thing
 from ..program import built_in, bundled_learned
+from .compiling.rulebook import compile_rules
 from .problem import STEP, Problem, actions_like
 from .strategy import solve
 from .trial import try_grounding
 
 _MEMORY = 2**30  # that one problem may take
 _LEFTOVERS = 48 * 2**20  # clingo never frees a symbol, so past this the process is replaced
+_BYTES_AN_AXIOM = 2**14
 
 
 def plan(
@@ -55,6 +57,7 @@ def _bans(demand: Demand) -> Iterator[Axiom]:
 class Worker:
     def __init__(self) -> None:
         self._axioms: tuple[Axiom, ...] = ()
+        self._allowance = _LEFTOVERS
         self._process = psutil.Process()
         _rehearse()
         memory = self._process.memory_info()
@@ -64,11 +67,14 @@ class Worker:
             resource.setrlimit(resource.RLIMIT_AS, (memory.vms + _MEMORY, hard))
 
     def use(self, axioms: tuple[Axiom, ...]) -> None:
+        """Compiling comes before the clock starts, and the rules' own size is no leftover."""
         self._axioms = axioms
+        compile_rules(axioms, frozenset())
+        self._allowance = max(self._allowance, _LEFTOVERS + _BYTES_AN_AXIOM * len(axioms))
 
-    def can_ground(self, scene: Scene, axioms: tuple[Axiom, ...], seconds: float) -> bool:
+    def can_ground(self, scene: Scene, seconds: float) -> bool:
         try:
-            try_grounding(scene, axioms, seconds)
+            try_grounding(scene, self._axioms, seconds)
         except MemoryError:
             return False
         return True
@@ -81,7 +87,7 @@ class Worker:
             result = plan(scene, goal, self._axioms, seconds, demands)
         except MemoryError:
             return Unfinished("memory"), True
-        return result, self._process.memory_info().rss > self._fresh_size + _LEFTOVERS
+        return result, self._process.memory_info().rss > self._fresh_size + self._allowance
 
 
 def _rehearse() -> None:
