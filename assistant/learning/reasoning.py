@@ -11,7 +11,7 @@ from ...asp.state import static_facts
 from ...models.learning.examples import Example, Task
 from ...models.learning.facts import Facts, fact_of
 from ...sim.dataset.arrangements import KINDS, random_scene
-from ...sim.dataset.sure_scenes import hidden_towers, neat_towers
+from ...sim.dataset.sure_scenes import every_shape, hidden_towers, neat_towers
 from ...world.logic import ANY, Axiom, Term, holds, relation
 from ...world.scene import Scene
 
@@ -26,7 +26,7 @@ _FLUENTS = (
     Term("irregular_below", (ANY,)),
     Term("in_hand", (ANY, ANY)),
 )
-_TRIAL_SCENES = 18
+_RANDOM_TRIALS = 9
 
 
 def facts_of(scene: Scene) -> Facts:
@@ -79,4 +79,5 @@ def _domain() -> Analyzer:
 @cache
 def _trial_scenes() -> tuple[Scene, ...]:
     random = np.random.default_rng(0)
-    return tuple(random_scene(KINDS[i % len(KINDS)], random) for i in range(_TRIAL_SCENES))
+    chance = (random_scene(KINDS[i % len(KINDS)], random) for i in range(_RANDOM_TRIALS))
+    return (*every_shape(), *chance)

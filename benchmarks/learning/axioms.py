@@ -77,16 +77,11 @@ def by_the_thesis(seen, random):
 
 
 def forgetting(cases):
-    """Ten cycles of 60 fresh scenes, starting from the wrong axioms and the sound right ones."""
-    right = rules("""
-    holds(stable(A),I) :- holds(relation(on,A,table),I).
-    -holds(occluded(A),I) :- object(A), step(I), not holds(relation(behind,A,_),I).
-    -holds(stable(A),I) :- holds(relation(above,A,B),I), has_surface(B,irregular), not has_shape(B,mug).
-    """)  # noqa: E501
-    for axiom in (*right, *WRONG):
+    """Ten cycles of 60 fresh scenes, starting from the wrong axioms and the three targets."""
+    for axiom in (*NORMAL, *WRONG):
         print(f"  planted, {purity(axiom, cases):.1%} true: {axiom}")
     for seed in data.SEEDS:
-        known, last_seen = (*right, *WRONG), {}
+        known, last_seen = (*NORMAL, *WRONG), {}
         learner = Learner(Consistency(built_in()), sure_cases(), np.random.default_rng(seed))
         for cycle in range(10):
             examples = [photo.seen.example for photo in data.photos(seed)[60 * cycle :][:60]]
@@ -97,7 +92,7 @@ def forgetting(cases):
         print(
             f"Seed {seed}: {sum(life < 10 for life in lives)} of {len(WRONG)} wrong axioms gone "
             f"(last held in cycles {lives}); right ones held for "
-            f"{[len(last_seen.get(str(axiom), [])) for axiom in right]} of 10 cycles"
+            f"{[len(last_seen.get(str(axiom), [])) for axiom in NORMAL]} of 10 cycles"
         )
 
 

@@ -1,8 +1,11 @@
 """The scenes that the learning benchmarks share. No seed here was used while tuning."""
 
+import argparse
 import io
+import pickle
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -47,8 +50,21 @@ def photograph(sample):
 
 
 @cache
+def folder():
+    parser = argparse.ArgumentParser()
+    parser.add_argument(
+        "folder", type=Path, help="keeps the scenes between runs; empty it to renew"
+    )
+    return parser.parse_args().folder
+
+
+@cache
 def photos(seed, count=TRAINING_SCENES):
-    return list(simulate(count, seed, photograph))
+    file = folder() / f"{count}-scenes-of-seed-{seed}.pickle"
+    if not file.exists():
+        folder().mkdir(parents=True, exist_ok=True)
+        file.write_bytes(pickle.dumps(list(simulate(count, seed, photograph))))
+    return pickle.loads(file.read_bytes())
 
 
 def held_out():

@@ -17,7 +17,7 @@ from .examples import (
     conditions,
     learned_axiom,
 )
-from .features import conjoin, vocabulary
+from .features import conjoin, vocabulary, without_exceptions
 from .forgetting import decayed, is_forgotten, reinforced
 from .induction import Thresholds, induce
 
@@ -71,11 +71,13 @@ class _Merger:
         self._old = {str(axiom): axiom for axiom in old}
         self._kept: list[Axiom] = []
         self._doubted: list[Axiom] = []
+        self._widened: set[str] = set()  # these stand unless the cases refute them
 
     def run(self) -> None:
         task = self._cases.task
         sure, hazard = Cases(self._learner.sure_cases, task), (HAZARD[task],)
         normal = self._induce(hazard if self._learner.hazards_only else (True, False), False)
+        normal += self._widen(normal)
         checked = [(axiom, sure.evidence(axiom)) for axiom in normal]
         self._weigh([a for a, found in checked if found.agreeing == found.cases], default=False)
         # A default warns of a hazard. One that reassured would only silence the network.
@@ -93,6 +95,25 @@ class _Merger:
         columns = ((each, cases.cover(each.yes)[among]) for each in vocabulary(cases.task))
         found = induce(columns, cases.labels[among], labels, purity, self._limits, learner.random)
         return [learned_axiom(cases.task, label, conjoin(tests), default) for label, tests in found]
+
+    def _widen(self, induced: Sequence[Axiom]) -> list[Axiom]:
+        """The same warnings without the exceptions that the cases do not show to be safe.
+
+        An exception to a warning is a permission. A shape that drops half of its loads spoils the
+        warning's purity, yet nothing should be put on it.
+        """
+        cases, wider = self._cases, []
+        for axiom in (a for a in induced if conclusion(a) == (cases.task, HAZARD[cases.task])):
+            general = replace(axiom, body=without_exceptions(axiom.body))
+            excepted = cases.evidence(general, ~cases.cover(axiom.body))
+            if excepted.cases < self._limits.fewest_cases:
+                is_safe = str(axiom) in self._old  # on the word of earlier cycles
+            else:
+                is_safe = excepted.agreeing <= (1 - self._limits.default_purity) * excepted.cases
+            if general != axiom and not is_safe:
+                wider.append(general)
+        self._widened.update(map(str, wider))
+        return wider
 
     def _weigh(self, induced: Sequence[Axiom], default: bool) -> None:
         old = {text: a for text, a in self._old.items() if a.is_default == default}
@@ -153,11 +174,14 @@ class _Merger:
         return (axiom.is_default or not clash.any()) and self._learner.consistent([*others, axiom])
 
     def _holds(self, axiom: Axiom, evidence: Evidence) -> bool:
+        if str(axiom) in self._widened:
+            return not self._is_refuted(axiom, evidence)
         return evidence.agreeing >= self._limits.purity(axiom.is_default) * evidence.cases
 
     def _is_refuted(self, axiom: Axiom, evidence: Evidence) -> bool:
         """Whether it failed more often than bad luck can account for."""
         from scipy.special import bdtr
 
-        chance = bdtr(evidence.agreeing, evidence.cases, self._limits.purity(axiom.is_default))
-        return bool(chance < _SIGNIFICANCE)
+        widened = str(axiom) in self._widened
+        purity = self._limits.widened_purity if widened else self._limits.purity(axiom.is_default)
+        return bool(bdtr(evidence.agreeing, evidence.cases, purity) < _SIGNIFICANCE)

@@ -1,8 +1,8 @@
 """What is believed of one state, and which objects satisfy a rule's body there."""
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 from ...world.logic import ANY, Argument, Comparison, Not, Premise, Term, Variable
 
@@ -14,7 +14,7 @@ Binding: TypeAlias = Mapping[str, str | int]
 SUBJECT = Variable("A")
 STEP = Variable("I")
 
-_OPERATORS = {
+_OPERATORS: Mapping[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le,
     ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
@@ -75,7 +75,7 @@ class Facts:
             return next(self._matches(test.literal, given), None) is None
         if isinstance(test, Comparison):
             left, right = _value(test.left, given), _value(test.right, given)
-            return type(left) is type(right) and bool(_OPERATORS[test.operator](left, right))
+            return type(left) is type(right) and _OPERATORS[test.operator](left, right)
         return isinstance(test, Term)
 
     def _matches(self, literal: Term, given: Binding) -> Iterator[Binding]:

@@ -85,6 +85,18 @@ def conjoin(parts: Iterable[Body]) -> Body:
     return made_safe(tuple(body), (SUBJECT,))
 
 
+def without_exceptions(body: Body) -> Body:
+    """Without the premises that except a shape from a rule about irregular tops."""
+
+    def excepts(premise: Premise) -> bool:
+        match premise:
+            case Not(Term("has_shape", (thing, _))):
+                return thing != SUBJECT
+        return False
+
+    return tuple(premise for premise in body if not excepts(premise))
+
+
 def made_safe(body: Body, things: Iterable[Variable]) -> Body:
     """With the sorts that clingo needs for variables that no positive literal binds."""
     positive = tuple(premise for premise in body if isinstance(premise, Term))

@@ -20,6 +20,7 @@ Branch: TypeAlias = tuple[tuple[int, bool], ...]
 class Thresholds:
     normal_purity: float = 0.95
     default_purity: float = 0.70
+    widened_purity: float = 0.90  # of a warning that was refused an exception
     support: float = 0.05
     votes: float = 0.40
     trees: int = 100
@@ -63,7 +64,8 @@ def induce(
             _Half(table[rows], truth[rows], purity, enough) for rows in _halves(truth, random)
         )
         found = set()
-        for label, branch in training.pure_branches(labels, random):
+        stumps = training.best_stumps(labels, sayable)
+        for label, branch in (*training.pure_branches(labels, random), *stumps):
             branch = tuple(test for test in branch if test[1] or sayable[test[0]])
             if branch and training.bears_out(label, branch):
                 found.add((label, training.generalised(label, branch)))
@@ -111,15 +113,34 @@ class _Half:
             branch = max(sound, key=lambda kept: int(self.rows(kept).sum()))
         return tuple(sorted(branch))
 
+    def best_stumps(self, labels: Sequence[bool], sayable: Mask) -> Iterator[tuple[bool, Branch]]:
+        """For each label, the one answer that is the strongest sign of it.
+
+        A greedy tree often scatters a simple law among its branches, or never asks about it.
+        """
+        from scipy.special import bdtr
+
+        answers = np.hstack([self.table, ~self.table & sayable])
+        reached = answers.sum(axis=0)
+        for label in labels:
+            against = self.truth != label
+            wrong = answers[against].sum(axis=0)
+            by_luck = bdtr(wrong, reached, against.mean())
+            by_luck[wrong > (1 - self.purity) * reached] = 1
+            negated, column = divmod(int(by_luck.argmin()), len(sayable))
+            yield label, ((column, not negated),)
+
     def pure_branches(
         self, labels: Sequence[bool], random: np.random.Generator
     ) -> Iterator[tuple[bool, Branch]]:
         """The way to every pure node of a new tree. Inner nodes count: they are more general."""
+        from sklearn import config_context
         from sklearn.tree import DecisionTreeClassifier
 
         seed = int(random.integers(2**31))
         learner = DecisionTreeClassifier(criterion="entropy", max_depth=_DEEPEST, random_state=seed)
-        tree = learner.fit(self.table, self.truth).tree_
+        with config_context(skip_parameter_validation=True):  # checks cost more than the tree
+            tree = learner.fit(self.table.astype(np.float32), self.truth, check_input=False).tree_
         waiting: list[tuple[int, Branch]] = [(0, ())]
         while waiting:
             node, branch = waiting.pop()

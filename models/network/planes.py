@@ -39,7 +39,7 @@ def contact_planes(scene: Scene, thing: str, region: Sequence[str]) -> Planes:
         enters, leaves = crossing(scene, name, starts, _UP)
         face = scene.places[name].position[2] + side * scene.things[name].extent[2] / 2
         inside = np.minimum(leaves, face + _SLICE) - np.maximum(enters, face - _SLICE)
-        return np.clip(inside / _SLICE, 0, 1)
+        return np.asarray(np.clip(inside / _SLICE, 0, 1))
 
     support = scene.things.get(scene.places[thing].support)
     top = slice_of(support.id, 1) if support else np.ones(len(starts))

@@ -23,6 +23,7 @@ KINDS: tuple[Kind, ...] = ("towers", "spread", "intersection")
 MOST_OBJECTS = 5
 CENTRE = (DEFAULT_TABLE[0] / 2, DEFAULT_TABLE[1] / 2)
 
+_STACKED = {"towers": (2, 5), "spread": (1, 1), "intersection": (2, 4)}
 _FLAT = sorted(FLAT_SHAPES)
 _IRREGULAR = sorted(set(PROPORTIONS) - FLAT_SHAPES - {"mesh"})
 _COLORS = sorted(set(PALETTE) - {"grey"})
@@ -35,8 +36,7 @@ _LEAST_GAP = 0.006
 
 def random_scene(kind: Kind, random: np.random.Generator) -> Scene:
     """Five objects at most, each as it was just let go: a tower may be about to fall."""
-    stacked = {"towers": random.integers(2, 6), "spread": 1, "intersection": random.integers(2, 5)}
-    heights = [int(stacked[kind])]
+    heights = [int(random.integers(*_STACKED[kind], endpoint=True))]
     if kind != "towers":
         heights += [1] * (MOST_OBJECTS - heights[0])
     colors = iter(random.permutation(_COLORS))

@@ -39,7 +39,8 @@ def make_sample(world: TableWorld, seed: int, index: int) -> Sample:
     kind = KINDS[index % len(KINDS)]
     scene = random_scene(kind, random)
     world.reset(scene)
-    world.paint(random.uniform(0.25, 0.9) + random.uniform(-0.1, 0.1, 3), random.uniform(0, 1, 3))
+    table_color = random.uniform(0.25, 0.9) + random.uniform(-0.1, 0.1, 3)
+    world.paint(table_color.tolist(), random.uniform(0, 1, 3).tolist())
     camera = _random_camera(world, scene, random)
     frame = camera.capture()
     occluded = occlusion_labels(world, camera, scene)

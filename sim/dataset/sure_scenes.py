@@ -5,8 +5,10 @@ The random scenes hold one sloppy tower at most. From those alone, "no fifth blo
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 
-from ...world.scene import TABLE, WIDTHS, Placement, Scene, Thing, make_thing
+from ...world.colors import PALETTE
+from ...world.scene import PROPORTIONS, TABLE, WIDTHS, Placement, Scene, Thing, make_thing
 from .arrangements import CENTRE
 
 _HEIGHT = 8
@@ -40,6 +42,16 @@ def hidden_towers() -> Iterator[tuple[Scene, dict[str, bool]]]:
         back = _cubes("back", [size] * 5)
         scene = tower_scene(_cubes("front", ["large"] * _HEIGHT), back)
         yield scene, {thing.id: True for thing in back}
+
+
+def every_shape() -> Iterator[Scene]:
+    """Each shape alone in every size, on a cube and under one. Every colour has its turn."""
+    colors = cycle(PALETTE)
+    for shape in sorted(set(PROPORTIONS) - {"mesh"}):
+        alone = ([make_thing(size, shape, next(colors), size)] for size in WIDTHS)
+        top, base = (make_thing(name, shape, next(colors)) for name in ("top", "base"))
+        under, over = _cubes("cube", ["medium"] * 2)
+        yield tower_scene(*alone, [under, top], [base, over])
 
 
 def _cubes(name: str, sizes: Sequence[str]) -> list[Thing]:

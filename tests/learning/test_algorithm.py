@@ -81,6 +81,19 @@ def test_a_shape_that_breaks_the_law_is_excepted():
     assert IRREGULAR[:-1] + ", not has_shape(B,duck)." in texts(learn((), examples(world)))
 
 
+def test_a_shape_that_drops_half_its_loads_is_not_excepted():
+    def world(thing, beneath):
+        irregular = {b.shape for b in beneath if b.surface == "irregular"}
+        return 0.45 if irregular == {"duck"} else round_tops(thing, beneath)
+
+    known = ()
+    for _ in range(4):
+        known = learn(known, examples(world)).axioms
+    (warning,) = [axiom for axiom in known if str(axiom) != ON_TABLE]
+    assert (str(warning), warning.strength) == (IRREGULAR, 1)
+    assert warning.evidence.agreeing < 0.95 * warning.evidence.cases
+
+
 def test_noise_teaches_nothing():
     assert learn((), examples(lambda *_: 0.4)).axioms == []
 
