@@ -12,8 +12,10 @@ from ..world.requests import (
     DidYouMean,
     NotUnderstood,
     Situation,
+    has_effects,
 )
 from .discourse.outcomes import Outcome, best, resolve_all
+from .gist import plain_sentences
 from .grammar.parser import Budget, Chart, TooComplex
 from .meaning.context import Context, Discourse, Pending
 from .words.lexicon import inflections
@@ -22,7 +24,8 @@ from .words.tidying import tidied_versions, without_a_stray
 from .words.tokens import Token, tokenize
 from .words.vocabulary import Lookup, Vocabulary
 
-LIKELY_ASIDE = 1.5  # up to this cost, "not for the arm" beats a request that names nothing here
+LIKELY_ASIDE = 1.5  # up to this cost, "not for the arm" beats every guess
+LONGEST_GIST = 30  # words
 LONGEST_TAUGHT_WORD = 6
 _DEFINING = frozenset({"means", "mean", "forget", "unlearn", "define", "word", "verb"})
 
@@ -52,6 +55,9 @@ class Reader:
         vocabulary = self._vocabulary
         tokens = tokenize(self._text, vocabulary.lexicon.spellings)
         fillers = vocabulary.lexicon.fillers - vocabulary.scene_words - self._situation.words.keys()
+        words = [token.word for token in tokens]
+        if words in (["uh", "huh"], ["mm", "hm"], ["mm", "hmm"]):
+            return [Token("yes", tokens[0].start, tokens[1].end)]
         tokens = [token for token in tokens if token.word not in fillers]
         if self._situation.words and _DEFINING.isdisjoint(token.word for token in tokens[:5]):
             return list(self._with_taught_words(tokens, self._situation.words))
@@ -78,18 +84,46 @@ class Reader:
         if plain and not plain.failed:
             return plain
         unknown = Repairer(self._vocabulary, tokens).unknown
-        for outcome in self._second_tries(tokens, bool(unknown), parsed=plain is not None):
+        tries = self._second_tries(tokens, bool(unknown), parsed=plain is not None)
+        for outcome in tries if unknown or _may_be_misheard(plain) else ():
             if outcome and not outcome.failed:
                 return outcome
             if outcome and (not plain or isinstance(plain.request, NotUnderstood)):
                 plain = outcome
         aside = self._attempt(tokens, category="Aside")
-        if aside and not (plain and aside.cost > LIKELY_ASIDE):
+        if aside and aside.cost <= LIKELY_ASIDE:
             return aside
-        doubtful = self._repaired(tokens, sure=False) if _may_be_misheard(plain) else None
+        if plain and not isinstance(plain.request, NotUnderstood):
+            aside = None
+        doubtful = self._repaired(tokens, sure=False) if _may_be_misheard(aside or plain) else None
         if doubtful and not doubtful.failed:
             return doubtful
+        if not plain or isinstance(plain.request, NotUnderstood):
+            plain = self._gist(tokens) or aside or plain
         return plain or self._unreadable(tokens, unknown, reached)
+
+    def _gist(self, tokens: list[Token]) -> Outcome | None:
+        """The plain sentence that this one seems to amount to, read in its place."""
+        if len(tokens) > LONGEST_GIST:
+            return None
+        parses = self._chart(tokens).parses("Gist")
+        for sentence in plain_sentences(parses, self._vocabulary.lexicon):
+            reader = Reader(sentence, self._situation, self._vocabulary, self._discourse)
+            outcome = reader._attempt(reader._tokens())
+            self.log += reader.log
+            if not outcome or outcome.failed:
+                continue
+            if has_effects(outcome.request):
+                question = DidYouMean(sentence)
+                return Outcome(question, pending=Pending(question, sentence=sentence))
+            said = () if isinstance(outcome.request, Control) else (("", sentence),)
+            return replace(outcome, taken_as=(*said, *outcome.taken_as))
+        return None
+
+    def _chart(self, tokens: Sequence[Token]) -> Chart:
+        self._budget.spend(len(tokens))
+        lookup = Lookup(self._vocabulary, self._text, tokens)
+        return Chart(self._vocabulary.language.grammar, lookup, self._budget)
 
     def _second_tries(
         self, tokens: list[Token], has_unknown: bool, parsed: bool
@@ -110,9 +144,7 @@ class Reader:
     def _attempt(
         self, tokens: Sequence[Token], learning: bool = False, category: str = "Sentence"
     ) -> Outcome | None:
-        lookup = Lookup(self._vocabulary, self._text, tokens)
-        self._budget.spend(len(tokens))
-        chart = Chart(self._vocabulary.language.grammar, lookup, self._budget)
+        chart = self._chart(tokens)
         parses = chart.parses(category)
         self._reached = chart.reached
 
@@ -135,7 +167,8 @@ class Reader:
             found = [(repairs, outcome) for repairs, outcome in tried if outcome]
             if readable := [pair for pair in found if not pair[1].failed]:
                 return self._chosen(repairer, readable, sure)
-            failure = failure or next((outcome for _, outcome in found), None)
+            if repairer.unknown:
+                failure = failure or next((outcome for _, outcome in found), None)
         return failure
 
     def _chosen(

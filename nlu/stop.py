@@ -3,7 +3,8 @@
 import re
 
 _LEAD = r"(?:please|robot|whybot|hey|oh|no|ok|okay|now|just|um|uh|er|ah|and|i said|emergency|full"
-_LEAD += r"|wait|whoa|woah|(?:can|could|would|will) you|i (?:want|need) you to|you (?:can|must))"
+_LEAD += r"|wait|whoa|woah|hold on|hang on|hold it|hold up|sorry|actually|oops|quick|alright"
+_LEAD += r"|(?:can|could|would|will) you|i (?:want|need) you to|you (?:can|must))"
 _TAIL = r"(?:please|robot|whybot|now|right|there|no|everything|for|a|one|sec|second|moment|minute)"
 # Whatever follows these, halting is the safe reading.
 _HALT = r"(?:sto+p+|sotp|stpo|halt|freeze|abort|cease|e ?stop)"

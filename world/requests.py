@@ -16,7 +16,7 @@ When: TypeAlias = int | Literal["start", "end"] | None
 
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A fluent such as `relation(on,a,b)`, `stable(a)` or `clear(a)`, or a static; or its denial."""
+    """A fluent such as `relation(on,a,b)`, `stable(a)` or `clear(a)`, a static, or its denial."""
 
     fluent: Term
     true: bool = True
@@ -54,7 +54,7 @@ class DescribePlan:
     when: When = None  # one step only
     detail: Detail = "normal"
     about: ActionPattern | None = None  # picks out an earlier goal
-    goals_back: int = 0  # "the plan before that" is 1
+    goals_back: int = 0  # "the plan before that" is 1; -1 is the first of all
 
 
 @dataclass(frozen=True, slots=True)
@@ -273,7 +273,7 @@ Request: TypeAlias = (
 @dataclass(frozen=True, slots=True)
 class Reading:
     request: Request
-    taken_as: tuple[tuple[str, str], ...] = ()  # (said, meant): the reply mentions each
+    taken_as: tuple[tuple[str, str], ...] = ()  # (said, meant); no `said` is the whole sentence
     detail: Detail | None = None  # "briefly, why ..."
 
 
@@ -289,3 +289,11 @@ class Situation:
     spoken: bool = False
     # For "the unstable block": the objects of which the rules now make a fluent true, or false.
     having: Callable[[str, bool], frozenset[str]] | None = None
+
+
+def has_effects(request: Request) -> bool:
+    """Whether it could move the arm or change the memory."""
+    if isinstance(request, Control):
+        return request.word in ("resume", "go_ahead", "undo", "restore")
+    lessons = TeachName | TeachWord | TeachProperty | TeachRule | Forget | Report
+    return isinstance(request, Command | Permit | lessons)

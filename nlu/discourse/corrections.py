@@ -28,6 +28,10 @@ def _amended(context: Context, first: Node, correction: Node) -> Request:
     if correction.name in requests:
         if "it(" in str(correction):
             _named_in(context, first)
+        if "onto(it(" in str(correction):
+            # What was to move is forgotten; the place stands.
+            context.mentioned = [id for id in context.mentioned if id not in context.moved]
+            context.moved.clear()
         return requests.of(context, correction)
     if correction.name == "other_move":
         put = Node("put", correction.args)

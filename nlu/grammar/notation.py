@@ -10,7 +10,7 @@ from ...world.errors import BadFile
 from ...world.limits import read_text
 
 MAX_BRACKETS = 20
-_TOKEN = re.compile(r"=>|~-?\d+(?:\.\d+)?|<\w+>|-?[\w'][\w'=]*|\S")
+_TOKEN = re.compile(r"=>|\.\.|~-?\d+(?:\.\d+)?|<\w+>|-?[\w'][\w'=]*!?|\S")
 _HEADING = re.compile(r"([A-Z][A-Za-z]*):")
 
 
@@ -148,6 +148,8 @@ class _RuleReader:
             if not self._take(closing):
                 self._fail(f"'{closing}'")
             part = part if token == "(" else Repeat(part, optional=True, many=False)
+        elif self._take(".."):
+            return Repeat(Symbol("<gap>", "<gap>"), optional=True, many=False)
         elif token[:1].isupper() or (token[1:].endswith(">") and token[0] == "<"):
             part = Symbol(token.rstrip("0123456789"), self._ahead.pop())
         elif token[:1].isalnum() or token[:1] == "'":

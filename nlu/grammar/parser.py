@@ -8,7 +8,7 @@ from .rules import Grammar
 from .tree import Node, Said
 
 MAX_DEPTH = 80  # categories within categories: about fourteen nested descriptions
-MAX_STEPS = 60_000
+MAX_STEPS = 120_000
 FEW_EDGES = 24
 BEAM = 2.0  # among many readings of the same words, those this much costlier are dropped
 
@@ -76,7 +76,7 @@ class Chart:
         if (edges := self._found.get((category, start))) is None:
             terminal = category[0] == "<"
             edges = (self._sentence.edges if terminal else self._expand)(category, start)
-            if terminal and category not in ("<any>", "<title>"):
+            if terminal and category not in ("<any>", "<title>", "<gap>"):
                 self.reached = max([self.reached, *(end for end, _, _ in edges)])
             self._found[category, start] = edges
         return edges

@@ -19,7 +19,7 @@ from .notation import (
 
 TERMINALS = frozenset(
     f"<{name}>"
-    for name in "noun name color label property number ordinal new title any".split()  # noqa: SIM905
+    for name in "noun name color label property number ordinal new title any gap".split()  # noqa: SIM905
 )
 
 
@@ -38,7 +38,8 @@ class Grammar:
         self.indexed: dict[str, list[tuple[frozenset[str], Rule]]] = {}
         for category in self._rules:
             self._index(category, ())
-        self.words = frozenset(word for rule in (*known, *extra) for word in _words(rule.pattern))
+        used = (word for rule in (*known, *extra) for word in _words(rule.pattern))
+        self.words = frozenset(word.removesuffix("!") for word in used)
 
     def _check_names(self, rule: Rule) -> None:
         labels = set()

@@ -14,13 +14,15 @@ from .context import Context, Trouble, requests
 from .deeds import Deed, deeds
 from .goals import goal_of
 from .objects import stacks
-from .objects.descriptions import SIZES
+from .objects.descriptions import SIZES, is_anything
 from .objects.referents import one, several
 from .places import conditions_for
 
 
 def past_deed(context: Context, tree: Node, when: When = None) -> Deed:
     cost = context.cost
+    if tree.name == "put" and tree.args[1].name == "there":
+        tree = Node("put_down", tree.args[:1])  # wherever it went
     deed = in_the_past(context, when, lambda: deeds.of(context, tree))
     if tree.name == "put":
         # What was done is already so, which makes the question no less likely.
@@ -84,6 +86,11 @@ def _earlier_plan(context: Context) -> Request:
 
 
 @requests
+def _first_plan(context: Context) -> Request:
+    return asked.DescribePlan(goals_back=-1)
+
+
+@requests
 def _could_be_shorter(context: Context) -> Request:
     return asked.CouldBeShorter()
 
@@ -119,6 +126,8 @@ def _why_not(context: Context, tree: Node | None, at: Node | str | None, tense: 
     when, past = when_of(at), tense == "past"
     if tree is None:
         return asked.WhyNot(when=when)
+    if tree.name in ("move", "touch", "lift") and is_anything(tree.args[0]):
+        return asked.WhyNot(ActionPattern("move"), when, past)
     deed = past_deed(context, tree, when) if past else deeds.of(context, tree)
     single = len(deed.conditions) <= 1 and all(isinstance(c, Rests) for c in deed.conditions)
     if single or (deed.verb == "move" and past):

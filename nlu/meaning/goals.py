@@ -2,7 +2,7 @@
 
 from ...world.goals import Goal, Is, Rests
 from ...world.requests import AskWhere, Command, Control, Declined, Permit, Request
-from ...world.scene import HAND
+from ...world.scene import HAND, TABLE
 from ..grammar.tree import Node, Said
 from . import towers  # noqa: F401 - adds its deed
 from .context import Context, Trouble, requests
@@ -41,7 +41,10 @@ def _stages(context: Context, steps: Node) -> list[list[Deed]]:
         if clause.name == "put_too" and previous and previous.verb != "putdown":
             # There is no "put" to carry over to this clause.
             context.cost += 3
-        deed = deeds.of(context, clause)
+        if clause.name == "vice_versa" and previous:
+            deed = _reversed(previous)
+        else:
+            deed = deeds.of(context, clause)
         context.moved += deed.things
         if previous and previous.provisional and set(previous.things) == set(deed.things):
             stages[-1][-1] = deed
@@ -63,6 +66,13 @@ def _stages(context: Context, steps: Node) -> list[list[Deed]]:
     return stages
 
 
+def _reversed(deed: Deed) -> Deed:
+    pairs = [(c.support, c.thing) for c in deed.conditions if isinstance(c, Rests)]
+    if len(pairs) != 1 or pairs[0][0] in (TABLE, HAND):
+        raise Trouble(Declined("ambiguous"))
+    return Deed("putdown", pairs[0][:1], (Rests(*pairs[0]),))
+
+
 def _go_together(earlier: Deed, later: Deed) -> bool:
     """Whether "and" asks for both at once. If one undoes the other, it means "and then"."""
     if not set(earlier.things).isdisjoint(later.things) or not earlier.things:
@@ -76,7 +86,21 @@ def _go_together(earlier: Deed, later: Deed) -> bool:
 
 @requests
 def command(context: Context, steps: Node) -> Request:
-    return Command(goals_of(context, steps))
+    try:
+        return Command(goals_of(context, steps))
+    except Trouble as trouble:
+        # After "without moving the mug" was refused, "fine, move the mug" gives leave.
+        if isinstance(asking := trouble.request, AskWhere) and asking.thing in _held_back(context):
+            return Permit(frozenset({asking.thing}))
+        raise
+
+
+def _held_back(context: Context) -> frozenset[str]:
+    """What the last command forbade the robot to move, if nothing came of that command."""
+    discourse = context.discourse
+    if discourse.command is None or discourse.changed:
+        return frozenset()
+    return frozenset().union(*(goal.untouched for goal in discourse.command.goals))
 
 
 @requests
@@ -89,7 +113,11 @@ def _imperative(context: Context, steps: Node, said: Said) -> Request:
 
 
 @requests
-def _permit(context: Context, things: Node) -> Request:
+def _permit(context: Context, things: Node | None) -> Request:
+    if (things is None or things.name in ("it", "them")) and (held_back := _held_back(context)):
+        return Permit(held_back)
+    if things is None:
+        raise Trouble(Declined("nothing_asked"))
     return Permit(frozenset(several(context, things)))
 
 

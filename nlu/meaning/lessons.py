@@ -13,10 +13,12 @@ from .axioms import MOST_AXIOMS, forbid, generally, is_general, rules
 from .claims import claims_of
 from .context import Context, Trouble, requests, unknown_word
 from .deeds import deeds
+from .objects.descriptions import said_of
 from .objects.referents import one, several
 from .scene_questions import whether
 
 Kind = Literal["rule", "name", "word", "property", "any"]
+_QUANTIFIERS = ("a ", "an ", "all ", "every", "each ", "some ", "another ")
 
 
 def _rule(context: Context, axioms: list[Axiom]) -> told.TeachRule:
@@ -34,15 +36,28 @@ def _teach_rule(context: Context, rule: Node) -> Request:
 @requests
 def _prohibit(context: Context, deed: Node, said: Said) -> Request:
     """ "Don't move fragile things" is a rule; "don't move the mug" is for now."""
-    things = [part for part in deed.args if isinstance(part, Node)]
-    things += [part.args[0] for part in things if part.name == "onto"]
-    if any(is_general(part) for part in things) and said.text != "do not move anything":
+    if _is_about_any(deed) and said.text != "do not move anything":
         return _rule(context, forbid(context, deed, "always"))
     try:
         deeds.of(context, deed)  # so that "it" can point back at what was named
     except Trouble:
         context.cost += 1
     return Declined("negated", said.raw)
+
+
+def _is_about_any(deed: Node) -> bool:
+    things = [part for part in deed.args if isinstance(part, Node)]
+    things += [part.args[0] for part in things if part.name == "onto"]
+    return any(map(is_general, things)) or (deed.name == "put" and deed.args[0] is None)
+
+
+@requests
+def _allow(context: Context, deed: Node) -> Request:
+    """ "You can put things on the mug again" takes a rule back; it asks for no move."""
+    things = deed.args[0] if deed.args else None
+    if not (things and is_general(things)) or said_of(things).text.startswith(_QUANTIFIERS):
+        raise Trouble(Declined("ambiguous"))
+    return told.Forget("rule", axiom=forbid(context, deed, "always")[0])
 
 
 @requests
@@ -57,16 +72,26 @@ def _teach_name(context: Context, thing: Node, title: Said) -> Request:
 
 
 @requests
+def _proper_name(context: Context, thing: Node, title: Said) -> Request:
+    """ "The pig is Percy": only the capital tells a name from a property."""
+    if not title.raw.istitle() or any(map(context.vocabulary.knows, title.text.split())):
+        raise Trouble(told.NotUnderstood("grammar", title.raw))
+    return _teach_name(context, thing, title)
+
+
+@requests
 def _teach_word(context: Context, word: Said, meaning: Said) -> Request:
     vocabulary = context.vocabulary
     if any(part in vocabulary.lexicon.reserved for part in word.text.split()[:1]):
         context.cost += 2
         raise Trouble(Declined("reserved_word", word.raw))
+    # Of "from now on snag", the known words are more likely the sentence's own.
+    context.cost += sum(map(vocabulary.knows, word.text.split()[:-1]))
     for part in meaning.text.split():
         if not vocabulary.knows(part):
             raise unknown_word(part)
     # In "yoink means pick something up", the something marks where the object goes.
-    parts = meaning.text.split()
+    parts = meaning.text.removeprefix("to ").split()
     verb = [part for part in parts if part not in ("something", "things", "it")] or parts
     lemma = vocabulary.lexicon.lemmas.get(verb[0], verb[0]) if verb[0].endswith("ing") else verb[0]
     return told.TeachWord(word.text, " ".join([lemma, *verb[1:]] if len(parts) <= 3 else parts))

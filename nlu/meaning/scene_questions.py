@@ -10,7 +10,7 @@ from ..grammar.tree import Node, Said, members
 from .claims import claims_of, in_the_past, states, when_of
 from .context import Context, Trouble, requests
 from .explanations import action_of
-from .objects.descriptions import Search, everything_in, find, narrow
+from .objects.descriptions import Search, everything_in, find, is_anything, narrow
 from .objects.referents import choose, one, several
 
 Form = Literal["name", "count", "whether"]
@@ -44,13 +44,9 @@ def _attribute(context: Context, things: Node, attribute: str | Said) -> Request
 
 @requests
 def _did_you(context: Context, deed: Node) -> Request:
-    if deed.args and isinstance(things := deed.args[0], Node) and _is_anything(things):
+    if deed.args and isinstance(things := deed.args[0], Node) and is_anything(things):
         return asked.DescribePlan()
     return asked.DidYou(action_of(context, deed))
-
-
-def _is_anything(things: Node) -> bool:
-    return things.name == "thing" and things.args[-1].text in ("anything", "something")
 
 
 def _is_indefinite(things: Node) -> bool:

@@ -23,6 +23,7 @@ class Lexicon:
         self.fillers = frozenset(data["fillers"])
         self.asides = [tuple(phrase.split()) for phrase in data["asides"]]
         self.reserved = frozenset(data["reserved"])
+        self.small, self.weighty = frozenset(data["small"]), frozenset(data["weighty"])
         self.strays = frozenset(data["strays"])
         self.slips: dict[str, list[str]] = data["slips"]
         self.kinds: dict[str, list[str]] = data["kinds"]

@@ -1,7 +1,7 @@
 """The words that mean something in one scene, and a sentence looked up in them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,8 @@ LONGEST_TITLE = 6
 # Each further word of a new name costs more than reading it as politeness would.
 TITLE_WORD_COST = 0.7
 ID_COST = 0.5
-_ANYWHERE = frozenset({"<any>", "<title>"})
+SMALL_WORD_COST = 0.3  # to pass over; any other word costs 1
+_ANYWHERE = frozenset({"<any>", "<title>", "<gap>"})
 
 Phrase = tuple[str, ...]
 
@@ -123,6 +124,12 @@ class Vocabulary:
     def knows(self, word: str) -> bool:
         return word in self.known or _numeral(word) is not None
 
+    def is_weighty(self, word: str) -> bool:
+        """Whether a sentence would be about something else without this word."""
+        if word in self.lexicon.weighty or _numeral(word):
+            return True
+        return word in self.phrases and word not in self.lexicon.small
+
     @cached_property
     def spellable(self) -> list[str]:
         """What a misspelt word may have been meant for."""
@@ -144,7 +151,7 @@ class Lookup:
     """One sentence as the parser sees it."""
 
     def __init__(self, vocabulary: Vocabulary, text: str, tokens: Sequence[Token]) -> None:
-        self._text, self._tokens = text, tokens
+        self._vocabulary, self._text, self._tokens = vocabulary, text, tokens
         self._words = words = tuple(token.word for token in tokens)
         self._edges: dict[tuple[str, int], list[Edge]] = {}
         self._said: dict[tuple[int, int], Said] = {}
@@ -164,7 +171,8 @@ class Lookup:
             for terminal, edge in found:
                 self._edges.setdefault((terminal, at), []).append(edge)
             lemma = vocabulary.lexicon.lemmas.get(word, word)
-            self.keys.append(_ANYWHERE.union((word, lemma), (terminal for terminal, _ in found)))
+            forms = word, f"{word}!", lemma
+            self.keys.append(_ANYWHERE.union(forms, (terminal for terminal, _ in found)))
         self.keys.append(frozenset())
 
     def edges(self, terminal: str, start: int) -> Sequence[Edge]:
@@ -176,7 +184,17 @@ class Lookup:
                 (end, self.said(start, end), TITLE_WORD_COST * extra)
                 for extra, end in enumerate(ends[:LONGEST_TITLE])
             ]
+        if terminal == "<gap>":
+            return list(self._gaps(start))
         return self._edges.get((terminal, start), ())
+
+    def _gaps(self, start: int) -> Iterator[Edge]:
+        cost = 0.0
+        for end, word in enumerate(self._words[start:], start + 1):
+            if self._vocabulary.is_weighty(word):
+                return
+            cost += SMALL_WORD_COST if word in self._vocabulary.lexicon.small else 1
+            yield end, None, cost
 
     def said(self, start: int, end: int) -> Said:
         if (start, end) not in self._said:

@@ -1,7 +1,7 @@
 """Replies to sentences that cannot be acted on as they stand."""
 
-from ....world.answers import Answer, Kind, Ref, Status, message
-from ....world.requests import AskWhere, AskWhich, Declined, DidYouMean, NotUnderstood
+from ....world.answers import Answer, Kind, Message, Ref, Status, message
+from ....world.requests import AskWhere, AskWhich, Declined, DidYouMean, NotUnderstood, Reading
 from ..session import Session
 
 _MOST_CANDIDATES_NAMED = 6
@@ -20,6 +20,15 @@ _DECLINED: dict[str, tuple[Kind, Status]] = {
     "too_few": ("goal", "refused"),
     "out_of_scope": ("other", "refused"),
 }
+
+
+def repair_messages(reading: Reading) -> tuple[Message, ...]:
+    """Says how words were taken, if any was taken for another."""
+    pairs = tuple(
+        message("taken.pair" if said else "taken.whole", said=said, meant=meant)
+        for said, meant in reading.taken_as
+    )
+    return (message("taken.all", pairs=pairs),) if pairs else ()
 
 
 def ask_which(session: Session, request: AskWhich) -> Answer:

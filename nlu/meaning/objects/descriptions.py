@@ -77,6 +77,10 @@ def _counted(found: Found, det: Node | None, plural: bool) -> Found:
     return replace(found, number="all" if det or plural else "one")
 
 
+def is_anything(things: Node) -> bool:
+    return things.name == "thing" and said_of(things).text in ("anything", "something")
+
+
 def is_plural(head: Node) -> bool:
     return "plural" in head.args or (head.name == "new" and head.args[0].endswith("s"))
 

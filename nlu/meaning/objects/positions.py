@@ -10,6 +10,7 @@ from . import space, stacks
 from .descriptions import SIZES, Found, Search, everything_in, filters, find, selectors
 
 _LEVEL = ("left", "right", "front", "behind", "near", "next_to")
+_ROBOT = node("region", "robot")
 
 
 @filters
@@ -135,18 +136,19 @@ def _own_back(context: Context, region: Node) -> Node:
     return node("region", *("near" if part == "back" else part for part in region.args))
 
 
-def _by_distance(context: Context, search: Search, anchor: Node | None, away: bool) -> list[str]:
+def _by_distance(context: Context, search: Search, anchor: Node, away: bool) -> list[str]:
+    if anchor.name != "region":
+        return _from_objects(context, search.ids, find(context, anchor, "reference").ids, away)
+    region = _own_back(context, anchor)
+    found, search.doubtful = space.nearest_region(context.scene, search.ids, region, math.inf, away)
+    return found
+
+
+def _from_objects(
+    context: Context, ids: Sequence[str], references: Sequence[str], away: bool = False
+) -> list[str]:
     scene = context.scene
-    if anchor is None and not context.movers:
-        anchor = node("region", "robot")
-    if anchor and anchor.name == "region":
-        region = _own_back(context, anchor)
-        found, search.doubtful = space.nearest_region(scene, search.ids, region, math.inf, away)
-        return found
-    references = find(context, anchor, "reference").ids if anchor else context.movers
-    ids = [id for id in space.standing(scene, search.ids) if (id,) != references]
-    if anchor is None:
-        ids = [id for id in ids if id not in scene.beneath(references[0])] or ids
+    ids = [id for id in space.standing(scene, ids) if [id] != list(references)]
     context.budget.spend(len(ids) * len(references) // 4)
 
     def distance(id: str) -> float:
@@ -158,12 +160,28 @@ def _by_distance(context: Context, search: Search, anchor: Node | None, away: bo
 
 @selectors
 def _nearest(context: Context, search: Search, anchor: Node | None) -> list[str]:
-    return _by_distance(context, search, anchor, away=False)
+    """With nothing to be near to, it is the robot, and the reply says so if that matters."""
+    if anchor or not context.movers:
+        return _by_distance(context, search, anchor or _ROBOT, away=False)
+    search.ids = [id for id in search.ids if context.scene.is_clear(id)] or search.ids
+    found = _by_distance(context, search, _ROBOT, away=False)
+    if found != _neighbouring(context, search):
+        context.taken_as.append(("nearest", "nearest to me"))
+    return _from_objects(context, found, context.movers)
+
+
+@selectors
+def _neighbouring(context: Context, search: Search) -> list[str]:
+    if not context.movers:
+        return _by_distance(context, search, _ROBOT, away=False)
+    under = context.scene.beneath(context.movers[0])
+    others = [id for id in search.ids if id not in under]
+    return _from_objects(context, others or search.ids, context.movers)
 
 
 @selectors
 def _farthest(context: Context, search: Search, anchor: Node | None) -> list[str]:
-    return _by_distance(context, search, anchor, away=True)
+    return _by_distance(context, search, anchor or _ROBOT, away=True)
 
 
 @selectors
@@ -175,3 +193,20 @@ def _nth(context: Context, search: Search, place: int) -> Sequence[str]:
         return [id for id in offered[place - 1 :][:1] if id in search.ids]
     search.doubtful = True
     return search.ids if place <= len(search.ids) else []
+
+
+@selectors
+def _nth_from(context: Context, search: Search, place: int, end: str) -> Sequence[str]:
+    """ "The second block from the top", or from the left: as the robot itself tells twins apart."""
+    scene = context.scene
+    if end in ("top", "bottom"):
+        towers = (tower[:: -1 if end == "top" else 1] for tower in scene.towers() if tower[1:])
+        rows = [[id for id in tower if id in search.ids] for tower in towers]
+    else:
+        axis, reverse = (
+            int(end in ("near", "far", "front", "back")),
+            end in ("right", "far", "back"),
+        )
+        ids = space.standing(scene, search.ids)
+        rows = [sorted(ids, key=lambda id: scene.places[id].position[axis], reverse=reverse)]
+    return [row[place - 1] for row in rows if 0 < place <= len(row)]

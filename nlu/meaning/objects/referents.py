@@ -58,9 +58,11 @@ def several(context: Context, tree: Node, role: Role = "mention") -> tuple[str, 
 
 def from_source(context: Context, tree: Node, source: Node) -> Found:
     """What a description fits among the objects on `source`; no ids if none of them is there."""
+    cost = context.cost
     found = find(context, tree, "mover")
     reference = find(context, source, "reference")
     if tree.name == "thing" and said_of(tree) not in context.answers:
+        context.cost = cost
         det, mods, head, posts, said = tree.args
         there = Node("all_of", (*members(posts), Node("related", ("from", source))))
         try:
