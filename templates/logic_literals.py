@@ -78,10 +78,12 @@ def predicate(statement: Statement, say: Say, form: str, bounded: bool = False) 
     if is_static and form in ("past", "would"):
         form = "present"
     tense = _tense(statement, form, closed=name not in ("stable", "occluded"))
+    if _is_several(statement.arguments[:1]) and f"logic.be.plural_{tense}" in templates():
+        tense = f"plural_{tense}"
     denied ^= statement.unknown and not tense.startswith("known")
     # An attribute's value may be spelt like an object's id, as the shape "mug" is.
     others = [
-        _words(each) if name in _STATICS and isinstance(each, str) else say(each)
+        attribute_words(each) if name in _STATICS and isinstance(each, str) else say(each)
         for each in statement.arguments[1:]
     ]
     template, words = _template(statement, say, bounded)
@@ -99,6 +101,15 @@ def predicate(statement: Statement, say: Say, form: str, bounded: bool = False) 
         have=_agree("have", tense, denied),
         verb=_agree("verb", tense, denied).format(verb=words, stem=stem),
     ).strip()
+
+
+def attribute_words(value: str) -> str:
+    words: str = templates().get(f"logic.attribute.{value}", _words(value))
+    return words
+
+
+def _is_several(subject: tuple[Argument, ...]) -> bool:
+    return any(isinstance(each, Term) and not each.name and each.args[1:] for each in subject)
 
 
 def is_adjective(name: str) -> bool:

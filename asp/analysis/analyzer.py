@@ -136,7 +136,11 @@ class Beliefs:
         analyzer, moment = self.analyzer, self.moment
         if not patterns:
             return [], Proofs((), analyzer.book, bool)
-        first = 0 if analyzer.slice_for(patterns, moment.scene).reads_history else moment.step - with_last_step
+        first = (
+            0
+            if analyzer.slice_for(patterns, moment.scene).reads_history
+            else moment.step - with_last_step
+        )
         scenes = {step: moment.states[step] for step in range(first, moment.step + 1)}
         done = (occurs(moment.actions[step].term, step) for step in range(first, moment.step))
         return analyzer.run(patterns, scenes, done, record)

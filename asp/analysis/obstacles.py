@@ -14,7 +14,11 @@ from .recording import VIOLATED, fluent_name
 
 _MOST_CHECKED = 48  # nodes of one derivation
 _ACTIONS_AT_ONCE = 16
-_KINDS: dict[str, ObstacleKind] = {"occurs": "forbidden", "holds": "unstable", VIOLATED: "violation"}
+_KINDS: dict[str, ObstacleKind] = {
+    "occurs": "forbidden",
+    "holds": "unstable",
+    VIOLATED: "violation",
+}
 # Built-in fluents that need no further reason in a short answer.
 _SELF_EVIDENT = ("relation", "tower_height")
 
@@ -63,11 +67,10 @@ def _forbidden_by(proofs: Iterable[Derivation]) -> tuple[Obstacle, ...]:
 
 
 def grounds(proof: Derivation) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """A rule instance's premises, and theirs in turn until they speak for themselves."""
+    """A rule instance's premises, and beneath them the first facts that speak for themselves."""
 
     def is_plain(node: Derivation) -> bool:
-        built_in = node.axiom is None or node.axiom.origin is Origin.BUILT_IN
-        return node is not proof and built_in and fluent_name(node.literal) in _SELF_EVIDENT
+        return node is not proof and is_self_evident(node)
 
     facts, absent = [], list(proof.absent)
     for node in proof.walk(is_plain):
@@ -77,10 +80,22 @@ def grounds(proof: Derivation) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
         facts += [
             premise.literal
             for premise in node.because
-            if added or fluent_name(premise.literal) != "tower_height"
+            if (node is proof or is_self_evident(premise) or not premise.because)
+            and (added or fluent_name(premise.literal) != "tower_height")
         ]
         absent += node.absent if added else ()
     return tuple(dict.fromkeys(facts)), tuple(dict.fromkeys(absent))
+
+
+def underlying(proof: Derivation) -> list[Term]:
+    """The grounds of a conclusion, without those that only follow from the others."""
+    derived = {each.literal for each in proof.because if each.because and not is_self_evident(each)}
+    return [fact for fact in grounds(proof)[0] if fact not in derived]
+
+
+def is_self_evident(node: Derivation) -> bool:
+    built_in = node.axiom is None or node.axiom.origin is Origin.BUILT_IN
+    return built_in and fluent_name(node.literal) in _SELF_EVIDENT
 
 
 def _has_an_outcome(scene: Scene, action: Action) -> bool:
@@ -105,7 +120,12 @@ def _consequences(beliefs: Beliefs, action: Action) -> list[tuple[ObstacleKind, 
             return not any(_is_usual(proof) or not _is_usual(old) for old in before)
         mentioned = [*(node.literal for node in proof.walk()), *proof.absent]
         steps = {book.step_of(each) for each in mentioned} - {None}
-        return done in mentioned or done.complement() in mentioned or steps <= {step + 1} or step + 1 in steps
+        return (
+            done in mentioned
+            or done.complement() in mentioned
+            or steps <= {step + 1}
+            or step + 1 in steps
+        )
 
     return [
         (_KINDS[literal.name], proof)

@@ -22,7 +22,7 @@ def covers(pattern: Argument, term: Argument) -> bool:
 
 def bind(head: Argument, pattern: Argument, binding: Binding) -> bool:
     """Whether a rule's head can match a pattern. `binding` gains what its variables must be."""
-    if isinstance(pattern, Variable | Verbatim) or isinstance(head, Verbatim):
+    if isinstance(pattern, Variable | Verbatim) or isinstance(head, Verbatim) or head == ANY:
         return True
     if isinstance(head, Variable):
         return bind(binding.setdefault(head, pattern), pattern, {})

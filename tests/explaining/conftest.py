@@ -1,5 +1,4 @@
 import pytest
-
 from support.explaining import restart
 from whybot.asp.program import built_in, parse_rules
 from whybot.assistant.api import conversation

@@ -4,7 +4,6 @@ import os
 import random
 
 import pytest
-
 from support.explaining import ask, pickup, putdown, restart, whole_answer_set
 from support.plan_cases import random_case
 from support.plan_oracle import State
@@ -32,7 +31,9 @@ def test_every_cited_literal_is_in_the_answer_set(opened, seed):
     questions = [WhyNot(), Why(), Why(), WhyBelieve()]
     for step in range(len(episode.actions)):
         a, b = rng.sample(things, 2)
-        claim = Claim(relation(rng.choice(["on", "below", "left", "near"]), a, b), rng.random() < 0.7)
+        claim = Claim(
+            relation(rng.choice(["on", "below", "left", "near"]), a, b), rng.random() < 0.7
+        )
         questions += [Why(when=step), Why(), WhyBelieve(claim, step)]
         questions += [WhyNot(pickup(a), step), Why(), WhyNot(putdown(a, b), step), WhyBelieve()]
     for question in questions:
@@ -73,13 +74,19 @@ def test_a_slice_concludes_what_the_whole_program_does(opened, seed):
             f"-holds(relation(left,{thing},": holds(relation("left", thing, ANY), step, False),
             f"-holds(stable({thing})": holds(Term("stable", (thing,)), step, False),
             f"holds(occluded({thing})": holds(Term("occluded", (thing,)), step),
-            f"-occurs(putdown(robot,{thing},": occurs(Term("putdown", ("robot", thing, ANY)), step, False),
+            f"-occurs(putdown(robot,{thing},": occurs(
+                Term("putdown", ("robot", thing, ANY)), step, False
+            ),
         }
         for start, pattern in patterns.items():
-            expected = {atom for atom in true if atom.startswith(start) and atom.endswith(f",{step})")}
+            expected = {
+                atom for atom in true if atom.startswith(start) and atom.endswith(f",{step})")
+            }
             proofs = beliefs.prove(pattern)
             assert set(map(str, proofs)) == expected
-            for node in (node for group in proofs.values() for proof in group for node in proof.walk()):
+            for node in (
+                node for group in proofs.values() for proof in group for node in proof.walk()
+            ):
                 assert str(node.literal) in true
                 assert not true.intersection(map(str, node.absent))
 

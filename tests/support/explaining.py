@@ -48,7 +48,7 @@ def restart(dialogue, scene, axioms):
     old = dialogue.session
     knowledge = SimpleNamespace(axioms=lambda: tuple(axioms))
     body = ImaginedBody(scene)
-    dialogue.session = Session(old.settings, old.memory, knowledge, body, old.planner)
+    dialogue.conversation.session = Session(old.settings, old.memory, knowledge, body, old.planner)
     return dialogue
 
 
@@ -66,7 +66,13 @@ def whole_answer_set(axioms, states, actions=()):
         facts += [Term("step", (step,)), *pair_facts(state, PAIR_RELATIONS, step)]
     control = clingo.Control(["--warn=none", "--enum-mode=cautious", "0"])
     rules = (*axioms, *closed_world([*axioms, asking]))
-    control.add("\n".join([*map(str, rules), *(f"{fact}." for fact in facts)]))
+    # The grounder cannot see that towers never form a loop, and would count heights for ever.
+    bound = f", N < {len(states[0].things)}."
+    lines = [
+        f"{rule}"[:-1] + bound if str(rule.head) == "holds(tower_height(A,(N+1)),I)" else str(rule)
+        for rule in rules
+    ]
+    control.add("\n".join([*lines, *(f"{fact}." for fact in facts)]))
     control.ground()
     models = []
     control.solve(on_model=lambda model: models.append(set(map(str, model.symbols(atoms=True)))))

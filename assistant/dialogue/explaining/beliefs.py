@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import compress, groupby, tee
 
 from ....asp.analysis.analyzer import Beliefs, is_static
+from ....asp.analysis.obstacles import underlying
 from ....world.answers import Message, Ref, message
 from ....world.explanations import Derivation, Guess
 from ....world.goals import Goal
 from ....world.history import Episode, Moment
-from ....world.logic import ANY, Term
+from ....world.logic import ANY, Step, Term, holds
 from ....world.requests import Claim, WhatHas, When, Whether, WhyBelieve
 from ..session import Session
-from .composing.citing import Tense, added_rules, at_step, citation, facts_phrase, proof_line
+from .composing.citing import added_rules, citation, proof_line
 from .composing.explanation import Explanation, explanation
+from .composing.facts import Tense, at_step, facts_phrase, things_in
 from .composing.grounds import claim_phrase, claim_term, grounds_of, guessed
 from .composing.locating import no_such_step, now, step_in
 
@@ -41,10 +43,14 @@ def findings(session: Session, beliefs: Beliefs, fluents: Sequence[Term]) -> lis
     asked = fluents
     if len(fluents) > _MOST_NAMED and all(len(fluent.args) == 1 for fluent in fluents):
         asked = list({Term(fluent.name, (ANY,)) for fluent in fluents})
-    proofs = beliefs.prove(*(beliefs.literal(f, true) for f in asked for true in (True, False)))
+    literals = [literal for fluent in asked for literal in _spellings(beliefs, fluent)]
+    proofs = beliefs.prove(*literals, *(literal.complement() for literal in literals))
     found, guesses_left = [], _MOST_GUESSES
     for fluent in fluents:
-        sides = (beliefs.literal(fluent), beliefs.literal(fluent, False))
+        spellings = _spellings(beliefs, fluent)
+        known = (each for each in spellings if each in proofs or each.complement() in proofs)
+        literal = next(known, spellings[0])
+        sides = (literal, literal.complement())
         best = tuple(proofs[side][0] for side in sides if side in proofs)
         if best:
             found.append(Finding(fluent, sides[0] in proofs if len(best) == 1 else None, best))
@@ -60,6 +66,20 @@ def findings(session: Session, beliefs: Beliefs, fluents: Sequence[Term]) -> lis
     return found
 
 
+def _spellings(beliefs: Beliefs, fluent: Term) -> list[Term]:
+    """A property may be taught, or be a rule file's own predicate: `fragile(mug)`."""
+    found = [beliefs.literal(fluent)]
+    if fluent.name == "has_property":
+        thing, word, step = fluent.args[0], str(fluent.args[1]), Step(beliefs.moment.step)
+        book = beliefs.analyzer.book
+        for name in (word, f"is_{word}"):
+            own = Term(name, (thing,))
+            timed = Term(name, (thing, step))
+            forms = [own, holds(own, step), *[timed] * (book.step_of(timed) is step)]
+            found += (f for f in forms if book.matching(f) or book.matching(f.complement()))
+    return found
+
+
 def why_believe(session: Session, request: WhyBelieve) -> Explanation:
     assert request.claim is not None
     claim = request.claim
@@ -71,7 +91,7 @@ def why_believe(session: Session, request: WhyBelieve) -> Explanation:
     tense: Tense = "past" if located else "present"
     (finding,) = findings(session, beliefs, [claim.fluent])
     answer = grounds_of_findings(session, beliefs, [finding], tense)
-    answer = replace(answer, about=(*answer.about, *_things(claim.fluent)))
+    answer = replace(answer, about=(*answer.about, *things_in(claim.fluent)))
     if finding.true in (claim.true, None):
         return answer
     doubted = claim_phrase(claim, "past" if is_past else "present")
@@ -89,7 +109,7 @@ def grounds_of_findings(
     tense: Tense,
     correction: Message | None = None,
 ) -> Explanation:
-    about = [thing for finding in found for thing in _things(finding.fluent)]
+    about = [thing for finding in found for thing in things_in(finding.fluent)]
     answer = explanation("belief", *filter(None, [correction]), about=about)
     if proofs := [proof for each in found if each.true is not None for proof in each.proofs]:
         grounds = grounds_of(session, beliefs, proofs, tense)
@@ -135,11 +155,16 @@ def verdict(
     key = "no" if against else "yes"
     if guesses := [each.guess for each in deciding if each.guess]:
         percent = round(100 * min(guess.confidence for guess in guesses))
-        messages = [message(f"whether.guessed_{key}", claims=said, percent=percent)]
+        judged = _refs([each for each in deciding if each.guess])
+        share = "sure" if len(judged) == len(deciding) else "partly_sure"
+        messages = [
+            message(f"whether.guessed_{key}", claims=said),
+            message(f"whether.{share}", things=judged, percent=percent),
+        ]
     else:
         messages = [message(f"whether.{key}", claims=said)]
-    if session.detail != "brief":
-        messages += _by_rule(session, beliefs, deciding[0], tense)
+        if session.detail != "brief":
+            messages += _by_rule(session, beliefs, deciding, tense)
     deeper = partial(grounds_of_findings, session, beliefs, deciding, tense)
     return replace(answer, messages=tuple(messages), deeper=deeper)
 
@@ -179,18 +204,22 @@ def what_has(session: Session, request: WhatHas) -> Explanation:
     )
 
 
-def _by_rule(session: Session, beliefs: Beliefs, finding: Finding, tense: Tense) -> list[Message]:
+def _by_rule(
+    session: Session, beliefs: Beliefs, found: Sequence[Finding], tense: Tense
+) -> list[Message]:
     """The immediate reason for a verdict on stability or the like, and any second opinion."""
+    finding = found[0]
     proof = finding.proofs[0] if finding.proofs else None
     if proof is None or proof.axiom is None or not proof.because:
         return []
     if finding.fluent.name not in (*_GUESSABLE, "clear"):
         return []
-    premises = [each.literal for each in proof.because]
+    proofs = (each.proofs[0] for each in found if each.proofs)
+    premises = list(dict.fromkeys(fact for each in proofs for fact in underlying(each)))
     said = [message("whether.since", facts=facts_phrase(premises, tense))]
-    if proof.axiom.is_default and (guess := session.guess(finding.fluent, beliefs.moment.scene)):
-        if guess.true is not finding.true:
-            said.append(message("whether.dissent", percent=round(100 * guess.confidence)))
+    guess = proof.axiom.is_default and session.guess(finding.fluent, beliefs.moment.scene)
+    if guess and guess.true is not finding.true:
+        said.append(message("whether.dissent", percent=round(100 * guess.confidence)))
     return said
 
 
@@ -219,19 +248,13 @@ def _moments(session: Session, when: When) -> Iterator[tuple[Episode, Moment]]:
 def _believed_when(session: Session, claim: Claim, when: When) -> Beliefs | None:
     """Where the claim held, in the latest goal that has such a step; else the step named."""
     literal = claim_term(claim)
-    for _, alike in groupby(_moments(session, when), lambda found: id(found[0].axioms)):
-        episodes, moments = zip(*alike, strict=True)
-        analyzer = session.analyzer(episodes[0].axioms)
-        for moment, held in zip(moments, analyzer.truths(literal, moments), strict=True):
-            if held:
-                return analyzer.beliefs(moment)
+    for axioms, alike in groupby(_moments(session, when), lambda found: found[0].axioms):
+        analyzer = session.analyzer(axioms)
+        moments, tried = tee(moment for _, moment in alike)
+        if found := next(compress(moments, analyzer.truths(literal, tried)), None):
+            return analyzer.beliefs(found)
     named = next(_moments(session, when), None) if when is not None else None
     return session.analyzer(named[0].axioms).beliefs(named[1]) if named else None
-
-
-def _things(fluent: Term) -> list[str]:
-    things = list(fluent.constants())[fluent.name == "relation" :]
-    return things[:1] if is_static(fluent) else things
 
 
 def _refs(found: Sequence[Finding]) -> tuple[Ref, ...]:

@@ -13,8 +13,9 @@ from ....world.history import Episode
 from ....world.logic import Axiom, Term, occurs
 from ....world.requests import CouldBeShorter, DescribePlan
 from ..session import Session
-from .composing.citing import Tense, at_step, sentence
+from .composing.citing import sentence
 from .composing.explanation import Explanation, explanation
+from .composing.facts import Tense, at_step
 from .composing.locating import (
     episodes,
     no_such_step,
@@ -37,7 +38,9 @@ def describe_plan(session: Session, request: DescribePlan) -> Explanation:
         if (not request.about or steps_like(episode, request.about))
         and (request.when is None or step_in(episode, request.when, of_action=True) is not None)
     )
-    episode = next(islice(fitting, request.goals_back, None), None)
+    back = request.goals_back
+    counted = fitting if back >= 0 else reversed(list(fitting))
+    episode = next(islice(counted, back if back >= 0 else -back - 1, None), None)
     if episode is None:
         key = "plan.no_such_goal" if session.episodes else "plan.nothing_done"
         said = no_such_step(session) if request.when is not None else message(key)

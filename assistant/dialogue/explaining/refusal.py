@@ -13,9 +13,10 @@ from ....world.history import Episode
 from ....world.logic import Axiom, Origin, Term
 from ....world.scene import HAND, TABLE
 from ..session import Session
-from .composing.citing import Tense, citation
+from .composing.citing import citation
 from .composing.explanation import Explanation, explanation
-from .composing.reasons import reasons
+from .composing.facts import Tense
+from .composing.reasons import is_permanent, reasons
 from .composing.supposing import ready_to_put, stack_on
 
 _MOST_CONDITIONS_TRIED = 4
@@ -39,14 +40,14 @@ def refusal_of(
     else:
         said = message(opening, reason=_without_a_rule(cause), goal=goal)
         answer = explanation("why_not", said)
-    if cause.untouched:
+    if cause.untouched and opening == "reason.first":  # the other openings repeat the whole goal
         answer = answer.then(
             message("refusal.untouched", things=tuple(map(Ref, sorted(cause.untouched))))
         )
     elif found and cause.no_room:
         answer = answer.then(message("refusal.no_room_either"))
     about = [thing for c in goal.conditions[:12] for thing in mentioned(c)]
-    return replace(answer, about=(*cause.untouched, *about * (not answer.literals)))
+    return replace(answer, about=(*answer.about, *cause.untouched, *about * (not answer.literals)))
 
 
 def contradictions(session: Session, axiom: Axiom) -> tuple[bool, tuple[Message, ...]]:
@@ -77,8 +78,10 @@ def _obstacles(beliefs: Beliefs, cause: Impossible) -> list[Obstacle]:
     for wanted in cause.conditions[:_MOST_CONDITIONS_TRIED]:
         if isinstance(wanted, Rests):
             found += (o for o in _lasting(beliefs, wanted) if not o.axiom.is_default)
-    if blamed & {each.axiom for each in found} or len(cause.conditions) > 1:
+    if len(cause.conditions) > 1:
         found = [each for each in found if each.axiom in blamed]
+    elif blamed & {each.axiom for each in found}:
+        found = [each for each in found if each.axiom in blamed or is_permanent(each)]
     explained = {each.axiom for each in found}
     rest = [
         each

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ....asp.analysis.obstacles import grounds
+from ....asp.analysis.obstacles import underlying
 from ....world.answers import Message, Ref, message
 from ....world.explanations import Derivation
 from ....world.goals import Goal, Impossible, Plan, Unfinished
@@ -12,8 +12,9 @@ from ....world.requests import Claim, WhatIf
 from ....world.scene import Scene
 from ..session import Session
 from .beliefs import verdict
-from .composing.citing import added_rules, citation, facts_phrase, proof_line, sentence, tensed
+from .composing.citing import added_rules, citation, proof_line, sentence
 from .composing.explanation import Explanation, explanation
+from .composing.facts import facts_phrase, tensed
 from .composing.locating import episodes, unfinished
 from .composing.reasons import warn_of_exceptions
 from .composing.supposing import arranged, with_attributes, without
@@ -41,14 +42,11 @@ def what_if(session: Session, request: WhatIf) -> Explanation:
 
 def _supposing(session: Session, request: WhatIf) -> Explanation:
     topic = None if request.doing or request.then else _goal_in_question(session, request)
-    start = topic.states[0] if topic else session.scene
-    scene = (
-        arranged(
-            with_attributes(without(start, request.absent), request.attributes), request.placed
-        )
-        if not _needs(request, request.absent)
-        else None
-    )
+    then = _supposed(topic.states[0], request) if topic else None
+    if topic and then and (compared := _compared(session, topic, then)):
+        changes = _changes(session, topic.states[0], then)
+        return compared.joined(changes) if changes else compared
+    scene = _supposed(session.scene, request)
     if scene is None:
         return explanation("what_if", message("what_if.cannot_be"))
     lead_in = explanation("what_if")
@@ -65,12 +63,25 @@ def _supposing(session: Session, request: WhatIf) -> Explanation:
         return verdict(session, session.beliefs(scene), [request.then], "would")
     if request.then:
         return _could_then(session, scene, request.then)
-    changes = _changes(session, start, scene)
-    if topic:
-        compared = _compared(session, topic, scene)
-        return compared.joined(changes) if changes else compared
+    if not request.doing:
+        lead_in = _uncovered(session.scene, scene)
     calm = explanation("what_if", message("what_if.no_trouble"))
-    return lead_in.joined(changes or calm)
+    return lead_in.joined(_changes(session, session.scene, scene) or calm)
+
+
+def _supposed(scene: Scene, request: WhatIf) -> Scene | None:
+    if _needs(request, request.absent):
+        return None
+    changed = with_attributes(without(scene, request.absent), request.attributes)
+    return arranged(changed, request.placed)
+
+
+def _uncovered(before: Scene, after: Scene) -> Explanation:
+    things = [thing for thing in after.things if after.is_clear(thing) > before.is_clear(thing)]
+    facts = [holds(Term("clear", (thing,)), 0) for thing in things]
+    return explanation(
+        "what_if", *[sentence(facts_phrase(facts, "would"))] * bool(facts), about=things
+    )
 
 
 def _needs(request: WhatIf, absent: frozenset[str]) -> bool:
@@ -99,12 +110,16 @@ def _goal_in_question(session: Session, request: WhatIf) -> Episode | None:
     return episode if episode.outcome == "previewed" or changed & involved else None
 
 
-def _compared(session: Session, topic: Episode, scene: Scene) -> Explanation:
+def _compared(session: Session, topic: Episode, scene: Scene) -> Explanation | None:
+    """None if it would have made no difference to a goal that is over and done with."""
     goal = replace(topic.goal, untouched=topic.goal.untouched & scene.things.keys())
     result = session.plan(goal, scene)
+    before = session.plan(topic.goal, topic.states[0])
+    steps_before, steps_now = (isinstance(p, Plan) and (len(p.actions),) for p in (before, result))
+    if steps_before == steps_now and topic.states[0] is not session.scene:
+        return None
     if not isinstance(result, Plan):
         return _not_possible(session, scene, goal, result)
-    before = session.plan(topic.goal, topic.states[0])
     answer = describe(session, foreseen(session, scene, goal, result))
     took = length(result.actions)
     if not result.actions:
@@ -197,7 +212,7 @@ def _changes(
 
 def _consequence(proof: Derivation) -> Message:
     claim = tensed(proof.literal, "would")
-    facts = grounds(proof)[0]
+    facts = underlying(proof)
     if not facts:
         return sentence(claim)
     key = "what_if.likely" if proof.axiom and proof.axiom.is_default else "what_if.sure"

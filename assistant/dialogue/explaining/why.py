@@ -1,25 +1,26 @@
 """Why an action was taken: what it made possible, and so on up to what was asked for."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, takewhile
 
 from ....asp.analysis.analyzer import Beliefs
-from ....asp.analysis.obstacles import enabled_by, grounds
+from ....asp.analysis.obstacles import enabled_by, grounds, obstacles
 from ....asp.state import resting
 from ....world.actions import Action, ActionPattern
 from ....world.answers import Message, ProofLine, Ref, message
 from ....world.explanations import Enabling
-from ....world.geometry import is_met
+from ....world.geometry import free_spots, is_met
 from ....world.goals import Condition, Demand, Goal, Impossible, Is, Plan, Rests
 from ....world.history import Episode
-from ....world.logic import Term, holds, occurs
+from ....world.logic import ANY, Origin, Term, holds, occurs
 from ....world.requests import Why
-from ....world.scene import HAND
+from ....world.scene import HAND, TABLE
 from ..session import Session
-from .composing.citing import facts_phrase, proof_line, sentence
+from .composing.citing import proof_line, sentence
 from .composing.explanation import Explanation, explanation
-from .composing.grounds import grounds_of_literals
+from .composing.facts import facts_phrase
 from .composing.locating import (
     find_action,
     no_such_step,
@@ -28,7 +29,7 @@ from .composing.locating import (
     tense_of,
     unfinished,
 )
-from .composing.reasons import reason
+from .composing.reasons import grounds_of_obstacles, reason, reasons
 from .refusal import mentioned, refusal_of
 from .why_not import why_not_at
 
@@ -61,7 +62,20 @@ def why_at(session: Session, episode: Episode, step: int) -> Explanation:
     beliefs = session.analyzer(episode.axioms).beliefs(episode.at(step))
     answer = _as_asked(episode, beliefs) or _as_enabling(session, episode, beliefs)
     answer = answer or _by_replanning(session, episode, step)
+    if session.detail != "brief" and not _placement(episode, step):
+        answer = answer.joined(_why_not_the_table(session, episode, beliefs))
     return answer if answer.literals else replace(answer, about=episode.actions[step].arguments)
+
+
+def _why_not_the_table(session: Session, episode: Episode, beliefs: Beliefs) -> Explanation:
+    """Things are parked on the table, so parking one elsewhere calls for a reason."""
+    action, tense = episode.actions[beliefs.moment.step], tense_of(episode)
+    if action.support in (None, TABLE):
+        return explanation("why")
+    if (spot := next(free_spots(beliefs.moment.scene, action.thing), None)) is None:
+        return explanation("why", message("refusal.no_room"))
+    found = obstacles(beliefs, Action(action.thing, TABLE, spot))
+    return reasons(session, beliefs, found, tense, "why", f"why.not_the_table.{tense}")
 
 
 def why_goal(session: Session, episode: Episode) -> Explanation:
@@ -89,7 +103,9 @@ def _as_intended(session: Session, episode: Episode, step: int) -> Episode:
     expected = episode.at(cut - 1).then(episode.actions[cut - 1])
     intended = replace(episode, states=expected.states, actions=expected.actions, surprises=())
     rest = replan(session, intended, cut)
-    return replace(intended, remaining=rest.actions if isinstance(rest, Plan) else (), making_room=())
+    return replace(
+        intended, remaining=rest.actions if isinstance(rest, Plan) else (), making_room=()
+    )
 
 
 def _as_asked(episode: Episode, beliefs: Beliefs) -> Explanation | None:
@@ -139,26 +155,37 @@ def _as_enabling(session: Session, episode: Episode, beliefs: Beliefs) -> Explan
     step, tense = beliefs.moment.step, tense_of(episode)
     plan = (*episode.actions, *episode.remaining)
     own = None if plan[step].support else _placement(episode, step + 1)
-    chosen = _most_telling(episode, beliefs, thoroughly=own is None)
+    chosen, key = _most_telling(episode, beliefs, thoroughly=own is None), "enabled"
+    if chosen is None and own is None and not plan[step].support and plan[step + 1 :]:
+        # It may be the putdown that helps, and the pickup only makes that possible.
+        holding = beliefs.analyzer.beliefs(_having_taken(episode, step + 1).at(step + 1))
+        if chosen := _freed_from_added_rules(plan, holding):
+            beliefs, key = holding, "carrying"
     if chosen is None:
         literals = [occurs(each.term, step + 1) for each in episode.actions[step + 1 : step + 2]]
         said = own and _asked(episode, own, "why.to_place")
         return said and explanation("why", said, literals=literals, deeper=_top)
     later = plan[chosen.step]
     group = [each for each in chosen.obstacles if each.axiom == chosen.obstacles[0].axiom]
-    because = reason(session, beliefs, group, tense, with_step=False)
-    key = "briefly" if session.detail == "brief" else "enabled"
+    because, *rules = reason(session, beliefs, group, tense, with_step=False)
+    key = "briefly" if session.detail == "brief" else key
     literals = tuple(dict.fromkeys(fact for each in group for fact in each.facts))
     needed = sentence(message(f"why.needed.{tense}", action=later, step=chosen.step))
     answer = explanation(
         "why",
-        message(f"why.{key}.{tense}", action=later, reason=because),
+        message(
+            f"why.{key}.{tense}", action=later, reason=because, first=plan[beliefs.moment.step]
+        ),
+        *rules,
         *([_asked(episode, own, "why.also_asked")] if own and key == "enabled" else []),
         literals=literals,
-        proof=(ProofLine(needed), *(proof_line(o.derivation, beliefs.moment, tense) for o in group)),
+        proof=(
+            ProofLine(needed),
+            *(proof_line(o.derivation, beliefs.moment, tense) for o in group),
+        ),
         deeper=partial(why_at, session, _having_taken(episode, chosen.step), chosen.step),
     )
-    return replace(answer, grounds=partial(grounds_of_literals, session, beliefs, literals, tense))
+    return replace(answer, grounds=partial(grounds_of_obstacles, session, beliefs, group, tense))
 
 
 def _having_taken(episode: Episode, step: int) -> Episode:
@@ -178,24 +205,40 @@ def _having_taken(episode: Episode, step: int) -> Episode:
 def _most_telling(episode: Episode, beliefs: Beliefs, thoroughly: bool) -> Enabling | None:
     """Which later action to name, of those enabled before this object is next picked up.
 
-    After a putdown it is the next use of the hand. After a pickup it is one on another object,
-    and by preference on an object that the goal names.
+    After a putdown it is one that an added rule stood against, or else the next use of the hand.
+    After a pickup it is one on another object, by preference an object that the goal names.
     """
     step = beliefs.moment.step
     plan = (*episode.actions, *episode.remaining)
     if plan[step].support:
-        return next(enabled_by(beliefs, dict(enumerate(plan[step + 1 : step + 2], step + 1))), None)
+        following = dict(enumerate(plan[step + 1 : step + 2], step + 1))
+        return _freed_from_added_rules(plan, beliefs) or next(enabled_by(beliefs, following), None)
     thing = plan[step].thing
-    later = takewhile(lambda each: each[1].thing != thing, enumerate(plan[step + 2 :], step + 2))
     wanted = {condition.thing for condition in episode.goal.conditions}
     beneath = set(beliefs.moment.scene.beneath(thing))
     # Under added rules it may have enabled any action, but the likely ones are tried first.
     ranks: list[dict[int, Action]] = [{}, {}, {}]
-    for at, action in later:
+    for at, action in _until_moved_again(plan, step + 1).items():
         is_likely = not beneath.isdisjoint(action.arguments)
         ranks[0 if is_likely and action.thing in wanted else 1 if is_likely else 2][at] = action
     searches = (enabled_by(beliefs, actions) for actions in ranks[: 2 + thoroughly])
     return next(chain.from_iterable(searches), None)
+
+
+def _freed_from_added_rules(plan: Sequence[Action], beliefs: Beliefs) -> Enabling | None:
+    """The first action that an added rule forbade until this step's putdown."""
+    forbidding = beliefs.analyzer.book.matching(Term("occurs", (ANY, ANY), negated=True))
+    if all(rule.axiom.origin is Origin.BUILT_IN for rule, _, _ in forbidding):
+        return None
+    for found in enabled_by(beliefs, _until_moved_again(plan, beliefs.moment.step)):
+        if added := tuple(o for o in found.obstacles if o.axiom.origin is not Origin.BUILT_IN):
+            return Enabling(found.step, added)
+    return None
+
+
+def _until_moved_again(plan: Sequence[Action], putdown: int) -> dict[int, Action]:
+    later = enumerate(plan[putdown + 1 :], putdown + 1)
+    return dict(takewhile(lambda each: each[1].thing != plan[putdown].thing, later))
 
 
 def _by_replanning(session: Session, episode: Episode, step: int) -> Explanation:

@@ -1,6 +1,8 @@
 """Why an action was not taken: the rule that blocked it, or else what it would have cost."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from ....asp.analysis.analyzer import Beliefs
 from ....asp.analysis.obstacles import obstacles
@@ -14,7 +16,6 @@ from ....world.logic import occurs
 from ....world.requests import WhyNot
 from ....world.scene import HAND, TABLE, Scene
 from ..session import Session
-from .composing.citing import is_lasting
 from .composing.explanation import Explanation, explanation
 from .composing.locating import (
     episodes,
@@ -25,7 +26,7 @@ from .composing.locating import (
     tense_of,
     unfinished,
 )
-from .composing.reasons import reasons, warn_of_exceptions
+from .composing.reasons import is_permanent, reasons, warn_of_exceptions
 from .composing.supposing import ready_to_put
 from .refusal import refusal_of, refused
 
@@ -88,7 +89,7 @@ def _never_done(session: Session, episode: Episode, pattern: ActionPattern) -> E
         return _by_replanning(session, episode, 0, Demand(pattern))
     found = _against(beliefs, action, episode.goal, by_itself=False)
     answer = reasons(session, beliefs, found, tense_of(episode)) if found else None
-    if answer and any(all(map(is_lasting, (*each.facts, *each.absent))) for each in found):
+    if answer and any(map(is_permanent, found)):
         return _asked_not_to(episode, action, answer)
     if action.thing in episode.goal.untouched:
         return _asked_not_to(episode, action, explanation("why_not"))
@@ -129,9 +130,9 @@ def _by_replanning(
     said = message(opening, cost=_cost(episode, step, forced, best, demand))
     answer = explanation("why_not", said, about=about)
     taken = episode.actions[step] if step < len(episode.actions) and demand.step == 0 else None
-    if said.slots["cost"] == message(f"why_not.as_good.{tense}") and taken:
-        if taken.support == TABLE != pattern.support:
-            return answer.then(message("why_not.table_first"))
+    is_a_tie = said.slots["cost"] == message(f"why_not.as_good.{tense}")
+    if is_a_tie and taken and taken.support == TABLE != pattern.support:
+        return answer.then(message("why_not.table_first"))
     return answer
 
 
@@ -183,40 +184,50 @@ def _did(episode: Episode, step: int) -> Explanation:
 
 def _asked_not_to(episode: Episode, action: Action, answer: Explanation) -> Explanation:
     """What the goal itself said against the action."""
-    answer = replace(answer, about=(*answer.about, *action.arguments) * (not answer.literals))
+    if not answer.literals:
+        answer = replace(answer, about=(*answer.about, *action.arguments))
     if action.thing in episode.goal.untouched:
         said = message("why_not.untouched", thing=Ref(action.thing))
         return explanation("why_not", said, about=[action.thing])
     for wanted in episode.goal.conditions if action.support and not answer.literals else ():
-        if isinstance(wanted, Rests) and wanted.thing == action.thing:
-            if wanted.support not in (action.support, HAND):
-                return answer.then(message("why_not.asked_otherwise", goal=wanted))
+        is_elsewhere = isinstance(wanted, Rests) and wanted.support not in (action.support, HAND)
+        if is_elsewhere and wanted.thing == action.thing:
+            return answer.then(message("why_not.asked_otherwise", goal=wanted))
     return answer
 
 
 def _episode_for(session: Session, pattern: ActionPattern, request: WhyNot) -> Episode | None:
-    """The latest goal with that step; for a putdown, the latest in which the object was moved."""
-    fitting = [
-        episode
-        for episode in episodes(session)
-        if episode.actions
-        and (request.when is None or step_in(episode, request.when, False) is not None)
-    ]
-    handled = ActionPattern("putdown", pattern.thing)
-    moving = (e for e in fitting if pattern.support and steps_like(e, handled, request.when))
-    return next(moving, None) or next(iter(fitting), None)
+    """The latest goal with that step.
+
+    Asking where else a thing could have gone, or why it was not taken straight away, implies that
+    it was moved: the latest goal in which it was comes first.
+    """
+    when = request.when
+
+    def fitting() -> Iterator[Episode]:
+        for episode in episodes(session):
+            if episode.actions and (when is None or step_in(episode, when, False) is not None):
+                yield episode
+
+    moved = ActionPattern("putdown" if pattern.support else "move", pattern.thing)
+    implied = fitting() if pattern.support or when == "start" else ()
+    moving = (e for e in implied if steps_like(e, moved, None if when == "start" else when))
+    return next(chain(moving, fitting()), None)
 
 
 def _refusal_about(session: Session, goal: Goal, past: bool) -> Episode | None:
     """The refusal that the question takes up: any since the object moved, or a standing one."""
-    things = {condition.thing for condition in goal.conditions}
+    wanted, things = set(goal.conditions), {condition.thing for condition in goal.conditions}
     for episode in episodes(session):
         stands = episode.axioms is session.axioms and episode.states[-1] is session.scene
         if not (past or stands):
             return None
-        if episode.refusal and set(goal.conditions) <= set(episode.goal.conditions):
-            if set(goal.conditions) & set(episode.refusal.conditions) or not episode.actions:
-                return episode
+        if (
+            episode.refusal
+            and wanted <= set(episode.goal.conditions)
+            and (wanted & set(episode.refusal.conditions) or not episode.actions)
+        ):
+            return episode
         if any(action.thing in things for action in episode.actions):
             return None
     return None

@@ -1,43 +1,17 @@
-"""Facts, rules and derivations as parts of a sentence."""
+"""Rules and derivations as parts of a sentence."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import PurePath
-from typing import Literal
 
 from .....world.answers import Message, ProofLine, Slot, message
 from .....world.explanations import Derivation
 from .....world.history import Moment
-from .....world.logic import Argument, Axiom, Not, Origin, Step, Term
+from .....world.logic import Axiom, Not, Origin, Term
+from .facts import Tense, facts_phrase, is_lasting, tensed
 from .sources import source_sentence
 
-Tense = Literal["present", "past", "would"]
-
-MOST_FACTS_SAID = 6
 _DEEPEST_PROOF = 24
-
-
-def tensed(what: Slot, tense: Tense) -> Message:
-    return message(f"tense.{tense}", what=what)
-
-
-def at_step(what: Message, step: int) -> Message:
-    return message("tense.at_step", what=what, step=step)
-
-
-def is_lasting(literal: Term) -> bool:
-    """Whether it is a static, and so the same at every step."""
-    timed = literal.name in ("holds", "occurs") or any(isinstance(a, Step) for a in literal.args)
-    return not timed
-
-
-def facts_phrase(facts: Sequence[Term | Not], tense: Tense) -> Message:
-    """ "The mug is below the pig and the ball", cut short where there are many."""
-    merged = _merged(facts[:MOST_FACTS_SAID])
-    if len(facts) <= MOST_FACTS_SAID:
-        return tensed(merged, tense)
-    more = message("fact.more", count=len(facts) - MOST_FACTS_SAID)
-    return tensed((*merged, more), tense)
 
 
 def citation(axiom: Axiom, with_evidence: bool = True) -> Message:
@@ -103,23 +77,3 @@ def _concluded(node: Derivation, premises: Sequence[Term | Not], tense: Tense) -
     if not premises:
         return sentence(claim)
     return message("proof.because", claim=claim, facts=facts_phrase(premises, tense))
-
-
-def _merged(facts: Sequence[Term | Not]) -> tuple[Term | Not, ...]:
-    """Relations that differ only in their reference become one, whose reference is a tuple."""
-    groups: dict[object, list[Argument]] = {}
-    for fact in facts:
-        match fact:
-            case Term("holds", (Term("relation", (name, thing, reference)), step), False):
-                groups.setdefault((name, thing, step), []).append(reference)
-            case _:
-                groups[fact] = []
-    merged: list[Term | Not] = []
-    for key, references in groups.items():
-        if isinstance(key, Term | Not):
-            merged.append(key)
-        elif isinstance(key, tuple):
-            name, thing, step = key
-            together = Term("relation", (name, thing, Term("", tuple(references))))
-            merged.append(Term("holds", (together, step)))
-    return tuple(merged)

@@ -4,26 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 
 from .....asp.analysis.analyzer import Beliefs
+from .....asp.analysis.patterns import is_ground
+from .....asp.state import tower_numbers
 from .....world.answers import Message, ProofLine, Ref, Slot, message
 from .....world.explanations import Derivation, Guess
-from .....world.geometry import CONVERSE
+from .....world.geometry import CONVERSE, gap
 from .....world.logic import ANY, Axiom, Not, Origin, Term, holds, relation
 from .....world.requests import Claim
 from ...session import Session
-from .citing import (
-    MOST_FACTS_SAID,
-    Tense,
-    added_rules,
-    citation,
-    facts_phrase,
-    proof_line,
-    sentence,
-    tensed,
-)
+from .citing import added_rules, citation, proof_line, sentence
 from .explanation import Explanation, explanation
+from .facts import MOST_FACTS_SAID, Tense, facts_phrase, is_lasting, tensed
 from .sources import source_clauses
 
 _MOST_RULES_SAID = 3
+_OBSERVED = ("has_color", "has_shape", "has_size", "has_surface")
+_DISTANCES = ("near", "next_to", "far", "touching", "not_touching")
 
 
 def grounds_of(
@@ -39,6 +35,7 @@ def grounds_of(
     rules = added_rules(proofs)
     stated = [node.literal for node in nodes if node.axiom and not node.axiom.body]
     clauses: list[Slot] = [*source_clauses(list(leaves), beliefs.moment, tense)]
+    clauses += filter(None, (_distance(beliefs, node, tense) for node in nodes))
     clauses += [facts_phrase(absent, tense)] if absent else []
     inferred = [proof.literal for proof in proofs if proof.axiom and proof.axiom.body]
     if not clauses:
@@ -46,19 +43,19 @@ def grounds_of(
         clauses, rules, inferred = [citation(rule) for rule in cited[:1]], cited[1:], []
     if inferred and session.detail != "brief":
         steps = [n.literal for n in reversed(nodes) if _is_worth_saying(n) and n not in proofs]
-        concluded = facts_phrase([*steps[-MOST_FACTS_SAID // 2 :], *inferred], tense)
-        said = [message("belief.inferred", grounds=tuple(clauses), claims=concluded)]
+        concluded = facts_phrase([*steps[-_MOST_RULES_SAID:], *inferred], tense)
+        said = [message("belief.inferred", grounds=_set_off(clauses), claims=concluded)]
     else:
-        said = [message("belief.given", grounds=tuple(clauses))]
-    if session.detail != "brief":
-        said += (sentence(citation(rule)) for rule in rules[:_MOST_RULES_SAID])
-    used = list(dict.fromkeys(node.axiom for node in nodes if node.axiom))
+        said = [message("belief.given", grounds=_set_off(clauses))]
+    told = 0 if session.detail == "brief" else _MOST_RULES_SAID
+    said += (sentence(citation(rule)) for rule in rules[:told])
+    used = list(dict.fromkeys(node.axiom for node in nodes if node.axiom and node.axiom.body))
     return explanation(
         "belief",
         *said,
         literals=(*leaves, *stated, *(proof.literal for proof in proofs)),
         proof=(proof_line(proof, beliefs.moment, tense) for proof in (*proofs, *context)),
-        deeper=partial(origin_of_rules, rules or used),
+        deeper=partial(origin_of_rules, rules[told:] if rules else used),
     )
 
 
@@ -68,14 +65,18 @@ def grounds_of_literals(
     literals: Sequence[Term],
     tense: Tense,
     rules: Sequence[Axiom] = (),
+    absent: Sequence[Term] = (),
 ) -> Explanation:
-    """How the literals of an earlier answer are known, and where its rules come from."""
-    proofs = [group[0] for group in beliefs.prove(*literals[:MOST_FACTS_SAID]).values()]
+    """How what an earlier answer cited is known, and where its rules come from."""
+    denials = [each.complement() for each in absent if is_ground(each) and not is_lasting(each)]
+    proofs = [each[0] for each in beliefs.prove(*[*literals, *denials][:MOST_FACTS_SAID]).values()]
     inner = {node.literal for proof in proofs for each in proof.because for node in each.walk()}
     proofs = [proof for proof in proofs if proof.literal not in inner]
+    unshown = [each for each in absent if is_lasting(each) and each.name not in _OBSERVED]
+    silence = [message("belief.never_told", claim=each) for each in unshown[:_MOST_RULES_SAID]]
     if not proofs:
-        return origin_of_rules(rules)
-    found = grounds_of(session, beliefs, proofs, tense)
+        return origin_of_rules(rules).after(*silence)
+    found = grounds_of(session, beliefs, proofs, tense).then(*silence)
     added = [rule for rule in rules if rule.origin is not Origin.BUILT_IN]
     return found.joined(origin_of_rules(added)) if added else found
 
@@ -94,7 +95,7 @@ def guessed(guesses: Sequence[tuple[Term, Guess]], tense: Tense) -> Explanation:
     said = message(
         "belief.network",
         claims=facts_phrase([claim_term(claim) for claim in claims], tense),
-        region=tuple(map(Ref, region[:8])) or message("belief.the_scene"),
+        region=tuple(map(Ref, region[:MOST_FACTS_SAID])) or message("belief.the_scene"),
         percent=round(100 * min(guess.confidence for _, guess in guesses)),
     )
     return explanation("belief", said, about=region, proof=[ProofLine(said)])
@@ -127,21 +128,47 @@ def _absences(beliefs: Beliefs, nodes: Sequence[Derivation], everything: bool) -
             missing = [node.literal.complement()]
         for literal in missing:
             simpler = book.unfolded(literal)
-            restates = simpler == node.literal.complement() and bool(_instead(beliefs, node))
+            restates = simpler == node.literal.complement() and bool(
+                _distance(beliefs, node, "present") or _instead(beliefs, node)
+            )
             if not restates and (everything or not node.because or literal.name[:4] != "has_"):
                 found.append(Not(simpler))
     return list(dict.fromkeys(found))
 
 
+def _is_presumed(node: Derivation) -> bool:
+    return not node.because and node.axiom is not None and node.axiom.origin is Origin.BUILT_IN
+
+
+def _distance(beliefs: Beliefs, node: Derivation, tense: Tense) -> Message | None:
+    """How far apart two objects stand, where that is why no relation of distance was seen."""
+    scene = beliefs.moment.scene
+    match node.literal:
+        case Term("holds", (Term("relation", (name, str(a), str(b))), _)) if name in _DISTANCES:
+            towers = tower_numbers(scene)
+            if _is_presumed(node) and {a, b} <= towers.keys() and towers[a] != towers[b]:
+                apart = round(100 * gap(scene, a, b))
+                return message(f"belief.apart.{tense}", thing=Ref(a), other=Ref(b), cm=apart)
+    return None
+
+
+def _set_off(clauses: Sequence[Slot]) -> Slot:
+    """Clauses that have an "and" of their own read better with a comma between them."""
+    first, *rest = clauses
+    key = "fact.comma" if rest[1:] else "fact.comma_and"
+    return message(key, first=first, rest=_set_off(rest)) if rest else first
+
+
 def _instead(beliefs: Beliefs, node: Derivation) -> list[Derivation]:
     """Where a literal is false merely because nothing shows it, what is true in its place."""
-    if node.because or node.axiom is None or node.axiom.origin is not Origin.BUILT_IN:
+    if not _is_presumed(node) or _distance(beliefs, node, "present"):
         return []
     match node.literal:
         case Term("holds", (Term("relation", (name, thing, reference)), step), True):
             sides = CONVERSE if name in CONVERSE or name == "directly_behind" else ()
             choices = [
                 [relation(side, thing, reference) for side in sides],
+                [Term("in_hand", ("robot", each)) for each in (thing, reference)],
                 [relation("on", thing, ANY), relation("on", reference, ANY)],
             ]
         case Term("holds", (Term(name, (thing, *rest)), step), True) if name != "stable":

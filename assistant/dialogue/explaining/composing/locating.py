@@ -9,7 +9,7 @@ from .....world.history import Episode, Moment
 from .....world.requests import When
 from .....world.scene import Scene
 from ...session import Session
-from .citing import Tense
+from .facts import Tense
 
 
 def episodes(session: Session) -> Iterator[Episode]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from .....world.answers import Message, Slot, message
+from .....world.answers import Message, message
 from .....world.geometry import CONVERSE
 from .....world.history import Moment
 from .....world.logic import Term
 from .....world.scene import HAND, Scene, Source
+from .facts import MOST_FACTS_SAID, merged, unsaid
 
-_MOST_SAID = 8
 # Of two objects' places, the less certain one limits what is known of how they relate.
 _LEAST_CERTAIN_FIRST = (Source.SUPPOSED, Source.TOLD, Source.REMEMBERED, Source.DONE)
 
@@ -19,21 +19,21 @@ def source_sentence(fact: Term, moment: Moment, tense: str) -> Message:
 
 def source_clauses(facts: Sequence[Term], moment: Moment, tense: str) -> tuple[Message, ...]:
     """ "I observed A on B and B on C", one clause for each source."""
-    groups: dict[tuple[str, str, int], list[Slot]] = {}
-    for fact in facts[:_MOST_SAID]:
+    groups: dict[tuple[str, str, int], list[Term]] = {}
+    for fact in facts[:MOST_FACTS_SAID]:
         groups.setdefault(_provenance(fact, moment, tense), []).append(fact)
     clauses = [
         message(
             f"source.when.{occasion}",
             said=message(
-                f"source.{source}.{tense if tense == 'past' else 'present'}", facts=(*group,)
+                f"source.{source}.{tense if tense == 'past' else 'present'}",
+                facts=(*merged(group),),
             ),
             step=step,
         )
         for (source, occasion, step), group in groups.items()
     ]
-    more = [message("fact.more", count=len(facts) - _MOST_SAID)] * (len(facts) > _MOST_SAID)
-    return (*clauses, *more)
+    return (*clauses, *unsaid(facts))
 
 
 def _provenance(fact: Term, moment: Moment, tense: str) -> tuple[str, str, int]:
@@ -62,12 +62,11 @@ def _provenance(fact: Term, moment: Moment, tense: str) -> tuple[str, str, int]:
             return "plain", occasion, step
     source = scene.places[thing].source
     last = next((at for at in reversed(range(step)) if moment.actions[at].thing == thing), None)
-    if last is not None and source in (Source.OBSERVED, Source.DONE):
-        if all(
-            state.places[thing].support == support for state in moment.states[last + 1 : step + 1]
-        ):
-            if (moment.actions[last].support or HAND) == support:
-                return source, moment.actions[last].verb, last
+    if last is None or source not in (Source.OBSERVED, Source.DONE):
+        return source, occasion, step
+    action, since = moment.actions[last], moment.states[last + 1 : step + 1]
+    if {action.support or HAND, *(state.places[thing].support for state in since)} == {support}:
+        return source, action.verb, last
     return source, occasion, step
 
 
