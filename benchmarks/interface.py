@@ -17,11 +17,12 @@ from pathlib import Path
 import psutil
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.pseudo_terminal import WHYBOT, Terminal
+from support.command_line import INSTALLED
+from support.pseudo_terminal import Terminal
 from support.terminal_ui import running_ui
 from whybot.assistant.tui.messages import Utterance
 
-RUNS = 9
+RUNS = 5
 # The baseline: a Textual app with one label, which notes when Esc reaches it.
 BARE_APP = """
 import os, time
@@ -87,8 +88,25 @@ def escape_delays(command, goals):
                 yield float(stamp.read_text()) - pressed
 
 
+def echo_delays():
+    """How long typed characters take to appear, while it loads and while the arm moves."""
+    with Terminal(INSTALLED, "--memory", "none") as terminal:
+        terminal.wait_for("whybot")
+        for ending in ("ready", " 2/6"):
+            start, delays = len(terminal.output), []
+            while ending.encode() not in terminal.output[start:]:
+                pressed = time.monotonic()
+                terminal.type("§")
+                terminal.wait_for("§")
+                delays.append(time.monotonic() - pressed)
+                terminal.type("\x7f")
+                terminal.watch(0.1)
+            yield delays
+            terminal.type("/goal on(red_block,orange_block)\r")
+
+
 def timing():
-    ours = [start_up(WHYBOT, "--memory", "none") for _ in range(RUNS)]
+    ours = [start_up(INSTALLED, "--memory", "none") for _ in range(RUNS)]
     bare = statistics.median(start_up(*BARE_COMMAND)[0] for _ in range(RUNS))
     painted, ready = map(statistics.median, zip(*ours, strict=True))
     print(f"first paint {painted:.2f} s; bare Textual {bare:.2f} s; ratio {painted / bare:.2f}")
@@ -98,6 +116,9 @@ def timing():
     halt, stock = map(statistics.median, (halts, escape_delays(BARE_COMMAND, [""] * RUNS)))
     print(f"Esc to halt {halt * 1000:.0f} ms (worst {max(halts) * 1000:.0f})", end="; ")
     print(f"Esc to a bare Textual app {stock * 1000:.0f} ms; ratio {halt / stock:.2f}")
+    for when, delays in zip(("loading", "moving"), echo_delays(), strict=True):
+        middle, worst = statistics.median(delays) * 1000, max(delays) * 1000
+        print(f"key to screen while {when}: {middle:.0f} ms (worst {worst:.0f})")
 
 
 async def soak(turns):

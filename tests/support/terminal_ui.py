@@ -15,7 +15,8 @@ class Driver:
     async def until(self, condition):
         async with asyncio.timeout(120):
             while not condition():
-                assert self.app.failure is None
+                if self.app.failure:
+                    raise self.app.failure
                 await asyncio.sleep(0.005)
 
     async def settle(self):
