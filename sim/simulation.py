@@ -12,24 +12,26 @@ from ..world.scene import Scene
 from .camera import SimCamera, Viewpoint
 from .panda.motors import Motion, Panda
 from .person import move_by_hand
+from .sleep import keep_awake, settle_and_sleep
 from .table import GRAVITY, TICK, TableWorld
 
 
 class Simulation:
     def __init__(self, scene: Scene, gui: bool, viewpoints: tuple[Viewpoint, ...] | None) -> None:
         self._world = world = TableWorld(scene, gui)
+        # Reusing most of the last tick's forces steadies a heavy block on a light one.
+        world.bullet.setPhysicsEngineParameter(warmStartingFactor=0.85)
         self._panda = Panda(world)
         self._motion: Motion = iter(())
         if scene.held:
             park, extent = self._panda.spec.park, scene.things[scene.held].extent
             world.put(scene.held, (park.x, park.y, park.z + 0.3 * extent[2]), math.pi / 2)
             self._panda.start_with_gap(extent[1] + 0.002)
-            for _ in self._panda.set_fingers(
-                0.0
-            ):  # it is handed over, and so cannot fall meanwhile
+            # It is handed over, and so cannot fall meanwhile.
+            for _ in self._panda.set_fingers(0.0):
                 world.push(scene.held, (0, 0, GRAVITY * TICK))
         world.step(48)
-        world.settle()
+        settle_and_sleep(world)
         self._camera = SimCamera(world, viewpoints=viewpoints)
         x, y = world.size[0] / 2, world.size[1] / 2
         scale = max(x / 0.3, y / 0.2)
@@ -54,6 +56,7 @@ class Simulation:
 
     def advance(self, ticks: int) -> int:
         """How many of these ticks the motion used."""
+        keep_awake(self._world)
         return sum(1 for _ in itertools.islice(self._motion, ticks))
 
     def pose(self) -> HandPose:
@@ -66,7 +69,7 @@ class Simulation:
         return self._panda.holding()
 
     def capture(self, view: int) -> Frame:
-        self._world.settle()
+        settle_and_sleep(self._world)
         return self._camera.capture(view)
 
     def picture(self) -> Picture:
@@ -76,8 +79,9 @@ class Simulation:
         return Picture(self._spectator.capture().color)
 
     def true_scene(self) -> Scene:
-        self._world.settle()
+        settle_and_sleep(self._world)
         return self._world.true_scene()
 
     def move_by_hand(self, thing: str, support: str) -> None:
+        keep_awake(self._world, everything=True)
         move_by_hand(self._world, thing, support)

@@ -1,4 +1,4 @@
-"""Goals through the whole conversation, under physics and through the camera, when things go wrong."""
+"""Goals that go wrong, through the whole conversation, with physics and the camera."""
 
 import math
 from dataclasses import replace

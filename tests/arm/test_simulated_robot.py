@@ -69,6 +69,22 @@ def test_a_tower_of_eight_is_rebuilt_in_a_corner(corner):
         assert robot.simulator.true_scene().towers() == (tuple(order),)
 
 
+def test_a_top_heavy_tower_that_is_left_alone_stays_exactly_where_it_is():
+    top_heavy = [*cubes("small", 2, "small"), *cubes("large", 3, "large")]
+    with robot_at(towers({(0.1, 0.3): top_heavy, (0.5, 0.1): cubes("c", 1)})) as robot:
+        before = robot.look()
+        carry(robot, "c0", "table", (0.5, 0.3))
+        assert shifted(before, robot.look(), 1e-6) == {"c0"}
+
+
+def test_a_resting_tower_falls_when_the_hand_sweeps_through_it():
+    with robot_at(towers({(0.3, 0.2): cubes("c", 4)})) as robot:
+        robot.look()
+        for x in (0.15, 0.45):
+            robot.arm.move(HandPose(x, 0.2, 0.05))
+        assert robot.true_supports()["c3"] in ("table", "floor")
+
+
 def test_the_hand_turns_to_fit_between_towers_and_passes_over_them():
     stacks = {(x, 0.2): cubes(name, 5) for x, name in ((0.23, "left"), (0.37, "right"))}
     with robot_at(towers({**stacks, (0.3, 0.2): cubes("c", 1)})) as robot:
