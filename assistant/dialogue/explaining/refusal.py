@@ -113,8 +113,8 @@ def _from_planner(beliefs: Beliefs, instance: Instance) -> Obstacle:
     """The planner's instance may be of a state that never comes about: cite only what is so."""
     book, step = beliefs.analyzer.book, beliefs.moment.step
     if instance.head and instance.head.name == "occurs":
-        for proof in beliefs.prove(book.at_step(instance.head, step)).values():
-            if same := [each for each in proof if each.axiom == instance.axiom]:
+        for group in beliefs.prove(book.at_step(instance.head, step)).values():
+            if same := [each for each in group if each.axiom == instance.axiom]:
                 return Obstacle("forbidden", instance.axiom, same[0], *grounds(same[0]))
     premises = [
         book.at_step(e, step) for e in instance.literals if e.name not in ("object", "step")

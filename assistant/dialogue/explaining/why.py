@@ -162,9 +162,10 @@ def _as_enabling(session: Session, episode: Episode, beliefs: Beliefs) -> Explan
         if chosen := _freed_from_added_rules(plan, holding):
             beliefs, key = holding, "carrying"
     if chosen is None:
-        literals = [occurs(each.term, step + 1) for each in episode.actions[step + 1 : step + 2]]
-        said = own and _asked(episode, own, "why.to_place")
-        return said and explanation("why", said, literals=literals, deeper=_top)
+        done = [occurs(each.term, step + 1) for each in episode.actions[step + 1 : step + 2]]
+        if own is None:
+            return None
+        return explanation("why", _asked(episode, own, "why.to_place"), literals=done, deeper=_top)
     later = plan[chosen.step]
     group = [each for each in chosen.obstacles if each.axiom == chosen.obstacles[0].axiom]
     because, *rules = reason(session, beliefs, group, tense, with_step=False)

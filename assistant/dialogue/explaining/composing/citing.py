@@ -56,7 +56,10 @@ def proof_line(proof: Derivation, moment: Moment, tense: Tense) -> ProofLine:
             plain = sentence(tensed(node.literal, tense))
             return ProofLine(plain if supposed else source_sentence(node.literal, moment, tense))
         rule = ProofLine(sentence(citation(node.axiom)))
-        premises = [*(each.literal for each in node.because), *map(Not, node.absent)]
+        premises: list[Term | Not] = [
+            *(each.literal for each in node.because),
+            *map(Not, node.absent),
+        ]
         if not premises:
             return rule if not node.axiom.body else ProofLine(_concluded(node, (), tense), (rule,))
         if node in shown:

@@ -40,12 +40,12 @@ def step_in(episode: Episode, when: When, of_action: bool) -> int | None:
 def steps_like(episode: Episode, pattern: ActionPattern | None, when: When = None) -> list[int]:
     if when is None:
         steps = range(len(episode.actions))
+    elif (step := step_in(episode, when, of_action=True)) is None:
+        return []
+    elif pattern and when in ("start", "end"):  # these take in the whole of that move
+        steps = range(max(step - (when == "end"), 0), min(step + 2, len(episode.actions)))
     else:
-        step = step_in(episode, when, of_action=True)
-        # "At the start" and "in the end" take in the whole of that move.
-        steps = range(0) if step is None else range(step, step + 1)
-        if steps and pattern and when in ("start", "end"):
-            steps = range(max(step - (when == "end"), 0), min(step + 2, len(episode.actions)))
+        steps = range(step, step + 1)
     return [step for step in steps if not pattern or pattern.matches(episode.actions[step])]
 
 
