@@ -11,8 +11,10 @@ from ..world.requests import (
     Declined,
     DidYouMean,
     NotUnderstood,
+    Request,
     Situation,
     has_effects,
+    moves_arm,
 )
 from .discourse.outcomes import Outcome, best, resolve_all
 from .gist import plain_sentences
@@ -20,7 +22,7 @@ from .grammar.parser import Budget, Chart, TooComplex
 from .meaning.context import Context, Discourse, Pending
 from .words.lexicon import inflections
 from .words.repairs import Repair, Repairer
-from .words.tidying import tidied_versions, without_a_stray
+from .words.tidying import tidied_versions, without_a_stray, without_remarks
 from .words.tokens import Token, tokenize
 from .words.vocabulary import Lookup, Vocabulary
 
@@ -95,12 +97,27 @@ class Reader:
             return aside
         if plain and not isinstance(plain.request, NotUnderstood):
             aside = None
-        doubtful = self._repaired(tokens, sure=False) if _may_be_misheard(aside or plain) else None
+        elif guess := self._main_clause(tokens) or self._gist(tokens):
+            return guess
+        plain = aside or plain
+        doubtful = self._repaired(tokens, sure=False) if _may_be_misheard(plain) else None
         if doubtful and not doubtful.failed:
             return doubtful
-        if not plain or isinstance(plain.request, NotUnderstood):
-            plain = self._gist(tokens) or aside or plain
         return plain or self._unreadable(tokens, unknown, reached)
+
+    def _main_clause(self, tokens: list[Token]) -> Outcome | None:
+        """The sentence without a remark before or after it. To move the arm, that needs a yes."""
+        for clause in without_remarks(self._vocabulary, self._text, tokens):
+            learning = not all(self._vocabulary.knows(token.word) for token in clause)
+            outcome = self._attempt(clause, learning)
+            if outcome and not outcome.failed:
+                request = outcome.request
+                # What follows a lesson may be an exception to it.
+                risky = has_effects if clause[-1] != tokens[-1] else moves_arm
+                if risky(request) or isinstance(request, AskWhich | AskWhere):
+                    return _asking(" ".join(token.word for token in clause))
+                return outcome
+        return None
 
     def _gist(self, tokens: list[Token]) -> Outcome | None:
         """The plain sentence that this one seems to amount to, read in its place."""
@@ -114,8 +131,7 @@ class Reader:
             if not outcome or outcome.failed:
                 continue
             if has_effects(outcome.request):
-                question = DidYouMean(sentence)
-                return Outcome(question, pending=Pending(question, sentence=sentence))
+                return _asking(sentence)
             said = () if isinstance(outcome.request, Control) else (("", sentence),)
             return replace(outcome, taken_as=(*said, *outcome.taken_as))
         return None
@@ -182,11 +198,8 @@ class Reader:
             return replace(outcome, taken_as=tuple(dict.fromkeys((*taken, *outcome.taken_as))))
         if isinstance(outcome.request, Control | Declined) or outcome.cost > 6:
             return replace(outcome, failed=True, request=NotUnderstood("grammar"))
-        question = DidYouMean(" ".join(token.word for token in repairer.apply(repairs)))
         offered = None if isinstance(outcome.request, AskWhich | AskWhere) else outcome.request
-        return Outcome(
-            question, pending=Pending(question, offered=offered, sentence=question.sentence)
-        )
+        return _asking(" ".join(token.word for token in repairer.apply(repairs)), offered)
 
     def _unreadable(self, tokens: list[Token], unknown: list[int], reached: int) -> Outcome:
         def typed(at: int) -> str:
@@ -197,6 +210,11 @@ class Reader:
         if reached >= len(tokens):
             return Outcome(NotUnderstood("incomplete", typed(len(tokens) - 1)))
         return Outcome(NotUnderstood("grammar", typed(reached)))
+
+
+def _asking(sentence: str, offered: Request | None = None) -> Outcome:
+    question = DidYouMean(sentence)
+    return Outcome(question, pending=Pending(question, offered=offered, sentence=sentence))
 
 
 def _may_be_misheard(outcome: Outcome | None) -> bool:

@@ -291,9 +291,13 @@ class Situation:
     having: Callable[[str, bool], frozenset[str]] | None = None
 
 
-def has_effects(request: Request) -> bool:
-    """Whether it could move the arm or change the memory."""
+def moves_arm(request: Request) -> bool:
     if isinstance(request, Control):
         return request.word in ("resume", "go_ahead", "undo", "restore")
+    return isinstance(request, Command | Permit)
+
+
+def has_effects(request: Request) -> bool:
+    """Whether it could move the arm or change the memory."""
     lessons = TeachName | TeachWord | TeachProperty | TeachRule | Forget | Report
-    return isinstance(request, Command | Permit | lessons)
+    return moves_arm(request) or isinstance(request, lessons)

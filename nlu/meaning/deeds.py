@@ -215,3 +215,12 @@ def _swap(context: Context, first: Node, second: Node | None) -> Deed:
         return Deed("arrange", ids, tuple(put_at(id, scene.places[other[id]]) for id in ids))
     order = [TABLE, *(other.get(id, id) for id in tower)]
     return Deed("arrange", ids, tuple(Rests(upper, lower) for lower, upper in pairwise(order)))
+
+
+@deeds
+def _swap_both(context: Context, first: Node, second: Node, *back: Node) -> Deed:
+    """ "Put the mug where the pig is and the pig where the mug is"."""
+    deed = _swap(context, first, second)
+    if tuple(one(context, thing) for thing in back) != deed.things[::-1]:
+        raise Trouble(Declined("ambiguous"))
+    return deed

@@ -48,6 +48,8 @@ def _stages(context: Context, steps: Node) -> list[list[Deed]]:
         context.moved += deed.things
         if previous and previous.provisional and set(previous.things) == set(deed.things):
             stages[-1][-1] = deed
+        elif previous == deed:
+            continue
         elif (
             previous and previous.verb == deed.verb == "putdown" and previous.things == deed.things
         ):
@@ -90,12 +92,12 @@ def command(context: Context, steps: Node) -> Request:
         return Command(goals_of(context, steps))
     except Trouble as trouble:
         # After "without moving the mug" was refused, "fine, move the mug" gives leave.
-        if isinstance(asking := trouble.request, AskWhere) and asking.thing in _held_back(context):
+        if isinstance(asking := trouble.request, AskWhere) and asking.thing in held_back(context):
             return Permit(frozenset({asking.thing}))
         raise
 
 
-def _held_back(context: Context) -> frozenset[str]:
+def held_back(context: Context) -> frozenset[str]:
     """What the last command forbade the robot to move, if nothing came of that command."""
     discourse = context.discourse
     if discourse.command is None or discourse.changed:
@@ -114,8 +116,8 @@ def _imperative(context: Context, steps: Node, said: Said) -> Request:
 
 @requests
 def _permit(context: Context, things: Node | None) -> Request:
-    if (things is None or things.name in ("it", "them")) and (held_back := _held_back(context)):
-        return Permit(held_back)
+    if (things is None or things.name in ("it", "them")) and (held := held_back(context)):
+        return Permit(held)
     if things is None:
         raise Trouble(Declined("nothing_asked"))
     return Permit(frozenset(several(context, things)))

@@ -13,6 +13,7 @@ from .axioms import MOST_AXIOMS, forbid, generally, is_general, rules
 from .claims import claims_of
 from .context import Context, Trouble, requests, unknown_word
 from .deeds import deeds
+from .goals import held_back
 from .objects.descriptions import said_of
 from .objects.referents import one, several
 from .scene_questions import whether
@@ -116,6 +117,8 @@ def _stated(context: Context, fact: Node) -> Request:
 
 @requests
 def _reported(context: Context, tree: Node, said: Said) -> Request:
+    if said.text.split()[1].endswith("ing") and said.text.startswith(("i ", "we ")):
+        raise Trouble(Declined("reported", said.raw))  # "I like putting ...", with "like" an aside
     deed = deeds.of(context, tree)
     context.cost = min(context.cost, 1.0)
     for part in deed.conditions:
@@ -160,7 +163,10 @@ def _forget_about(context: Context, things: Node) -> Request:
 
 @requests
 def _forget_rule(context: Context, rule: Node) -> Request:
-    return told.Forget("rule", axiom=rules.of(context, rule)[0])
+    axiom = rules.of(context, rule)[0]
+    if (held := held_back(context)) and not held.isdisjoint(context.mentioned):
+        return told.Permit(held)  # it was said of one command only
+    return told.Forget("rule", axiom=axiom)
 
 
 @requests

@@ -81,7 +81,12 @@ def _on_top(context: Context) -> list[Condition]:
     spoken_of = [
         stacks.top_of(scene, id) for id in context.discourse.salient[:1] if id in scene.things
     ]
-    for base in (*reversed(context.moved), *spoken_of, *tops * (len(tops) == 1)):
+    for base in (
+        *reversed(context.moved),
+        *reversed(context.mentioned),
+        *spoken_of,
+        *tops * (len(tops) == 1),
+    ):
         if base not in context.movers and base != scene.held:
             return _all_on(context, base)
     raise Trouble(AskWhere(context.movers[0]))

@@ -139,7 +139,9 @@ def _for_the_rules(
         return asked.DescribeScene() if everything else asked.WhatIs("on", TABLE, among, when, form)
     if state.name == "related":
         relation, reference = state.args
+        cost = context.cost
         found = find(context, reference, "mention")
+        context.cost = cost
         if found.number == "one" and not found.tower:
             return asked.WhatIs(relation, one(context, reference), among, when, form)
     return None

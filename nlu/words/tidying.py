@@ -1,5 +1,6 @@
-"""A sentence without the words that add nothing: stutters, asides and strays."""
+"""A sentence without the words that add nothing: stutters, asides, strays and remarks."""
 
+import re
 from collections.abc import Sequence
 
 from .tokens import Token
@@ -7,6 +8,7 @@ from .vocabulary import Vocabulary
 
 LONGEST_STUTTER = 4
 MOST_VERSIONS = 7
+_PAUSE = re.compile(r"[,.;:!?\u2013\u2014]| - ")
 
 
 def tidied_versions(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[Token]]:
@@ -33,6 +35,25 @@ def without_a_stray(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[To
         for at in range(2, len(tokens) - 1)
         if small[at] and (small[at - 1] or small[at + 1])
     ][: 2 * MOST_VERSIONS]
+
+
+def without_remarks(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> list[list[Token]]:
+    """Each way to drop whole clauses, from either end, that name nothing and set no condition."""
+    breaks = [
+        at
+        for at in range(1, len(tokens))
+        if _PAUSE.search(text[tokens[at - 1].end : tokens[at].start])
+    ]
+    needed = [
+        at
+        for at, token in enumerate(tokens)
+        if vocabulary.is_weighty(token.word) or token.word in vocabulary.lexicon.framing
+    ]
+    starts = [at for at in (0, *breaks) if not needed or at <= needed[0]]
+    ends = [at for at in (*breaks, len(tokens)) if not needed or at > needed[-1]]
+    spans = [(start, end) for start in starts[:MOST_VERSIONS] for end in ends[-MOST_VERSIONS:]]
+    clauses = [tokens[start:end] for start, end in spans if 0 < end - start < len(tokens)]
+    return sorted(reversed(clauses), key=len, reverse=True)[:MOST_VERSIONS]
 
 
 def _is_aside(vocabulary: Vocabulary, words: Sequence[str], at: int) -> bool:

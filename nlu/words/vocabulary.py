@@ -18,6 +18,7 @@ LONGEST_TITLE = 6
 TITLE_WORD_COST = 0.7
 ID_COST = 0.5
 SMALL_WORD_COST = 0.3  # to pass over; any other word costs 1
+_NAMING = frozenset({"<noun>", "<name>", "<color>"})
 _ANYWHERE = frozenset({"<any>", "<title>", "<gap>"})
 
 Phrase = tuple[str, ...]
@@ -191,7 +192,9 @@ class Lookup:
     def _gaps(self, start: int) -> Iterator[Edge]:
         cost = 0.0
         for end, word in enumerate(self._words[start:], start + 1):
-            if self._vocabulary.is_weighty(word):
+            # In "the wooden block", the unknown word may be what tells the blocks apart.
+            describes = not self._vocabulary.knows(word) and not _NAMING.isdisjoint(self.keys[end])
+            if describes or self._vocabulary.is_weighty(word):
                 return
             cost += SMALL_WORD_COST if word in self._vocabulary.lexicon.small else 1
             yield end, None, cost

@@ -32,7 +32,9 @@ def _english() -> frozenset[str]:
 def stems(word: str) -> Iterator[str]:
     yield word
     for ending, replacement in _ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
+        # "Coner" and "earest" are typing slips, though "con" and "ear" are words.
+        shortest = 4 if ending in ("er", "est") else 3
+        if word.endswith(ending) and len(word) - len(ending) >= shortest:
             yield word.removesuffix(ending) + replacement
 
 

@@ -1,5 +1,7 @@
 """Questions about what is on the table, now or earlier, and about what the robot did."""
 
+from collections.abc import Iterator
+
 from ....world.answers import Answer, Message, Ref, message
 from ....world.logic import Term, Variable, holds, occurs, relation
 from ....world.requests import AttributeOf, DescribeScene, DidYou, WhatIs, When, Where, Which
@@ -25,7 +27,7 @@ def scene_messages(scene: Scene) -> tuple[Message, ...]:
     if len(scene.things) > 2 * _MOST_NAMED:
         said.append(message("scene.summary", count=len(stacks), alone=len(alone)))
     else:
-        said += (message("scene.tower", things=tuple(map(Ref, stack))) for stack in stacks)
+        said += _tower_messages(stacks)
         said += [message("scene.alone", things=alone, count=len(alone))] * bool(alone)
     if scene.held:
         said.append(message("scene.holding", thing=Ref(scene.held)))
@@ -34,6 +36,19 @@ def scene_messages(scene: Scene) -> tuple[Message, ...]:
     if hidden:
         said.append(message("scene.remembered", things=hidden[:_MOST_NAMED], count=len(hidden)))
     return tuple(said)
+
+
+def _tower_messages(stacks: list[tuple[str, ...]]) -> Iterator[Message]:
+    """Two stacks can share a base, which is introduced once."""
+    named: set[str] = set()
+    for stack in stacks:
+        shared = [thing for thing in stack if thing in named]
+        new = tuple(map(Ref, stack[len(shared) :]))
+        if shared:
+            yield message("scene.branch", base=Ref(shared[-1]), things=new)
+        else:
+            yield message("scene.another_tower" if named else "scene.tower", things=new)
+        named.update(stack)
 
 
 def where(session: Session, request: Where) -> Answer:
@@ -95,7 +110,11 @@ def what_is(session: Session, request: WhatIs) -> Answer:
         else message(f"place.{request.relation}", reference=Ref(request.reference))
     )
     tense = "present" if request.when is None else "past"
-    if not things:
+    if in_hand and request.when is None and (things or not scene.held):
+        said = message(
+            f"what.held.{'thing' if things else 'nothing'}", things=tuple(map(Ref, things))
+        )
+    elif not things:
         said = message(
             f"what.{tense}.{'nothing' if request.among is None else 'none'}", place=place
         )
@@ -124,10 +143,12 @@ def attribute_of(session: Session, request: AttributeOf) -> Answer:
     thing = session.scene.things[request.thing]
     value = getattr(thing, request.attribute) if request.attribute in _ATTRIBUTES else None
     if value is None or (request.attribute, value) == ("shape", "mesh"):
-        return _answer(message("attribute.unknown", thing=Ref(thing.id)), about=(thing.id,))
+        key = "attribute.weight" if request.attribute == "weight" else "attribute.unknown"
+        return _answer(message(key, thing=Ref(thing.id)), about=(thing.id,))
     if request.attribute == "name":
         return _answer(message("attribute.name", thing=Ref(thing.id)), about=(thing.id,))
-    key = f"attribute.{request.attribute}"
+    key = "attribute.as_named" if value in thing.name.split() else f"attribute.{request.attribute}"
+    key = "attribute.shape" if request.attribute == "shape" else key
     said = message(key, thing=Ref(thing.id), value=value)
     return _answer(said, literals=(Term(f"has_{request.attribute}", (thing.id, value)),))
 
