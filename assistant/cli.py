@@ -2,12 +2,11 @@
 
 import importlib
 import io
-import os
 import sys
 
 import click
 
-from ..world.errors import WhybotError
+from ..world.errors import as_failure
 from .commands.options import value_flags
 
 # The summaries stand here so that `whybot --help` imports no subcommand.
@@ -56,17 +55,12 @@ def run(arguments: list[str]) -> int:
     except click.ClickException as error:
         error.show()
         return error.exit_code
-    except WhybotError as error:
-        click.echo(f"whybot: {error}", err=True)
-        return error.exit_status
     except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
     except Exception as error:
-        if os.environ.get("WHYBOT_DEBUG"):
-            raise
-        advice = "set WHYBOT_DEBUG=1 for a traceback to report"
-        click.echo(f"whybot: unexpected {type(error).__name__}: {error} ({advice})", err=True)
-        return 1
+        failure = as_failure(error)
+        click.echo(f"whybot: {failure}", err=True)
+        return failure.exit_status
     return status if isinstance(status, int) else 0
 
 

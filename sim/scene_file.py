@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from ..world.errors import BadFile
-from ..world.limits import MAX_OBJECTS, read_text
+from ..world.limits import MAX_OBJECTS, read_text, user_path
 from ..world.scene import FLOOR, HAND, TABLE, Scene, Thing, make_thing
 from ..world.suggest import find_name, hint
 from .scene_layout import LayoutError, lay_out
@@ -35,7 +35,7 @@ def load_scene(name_or_path: str | Path) -> Scene:
 
 
 def _locate(name: str) -> Path:
-    path, bundled = Path(name).expanduser(), bundled_scenes()
+    path, bundled = user_path(name), bundled_scenes()
     if not path.is_file() and (known := find_name(name, bundled)):
         return bundled[known]
     if not path.exists() and not path.suffix:

@@ -1,11 +1,14 @@
 """Which template says an action, a condition or a goal."""
 
+from typing import Final
+
 from ..world.actions import Action
 from ..world.answers import Message, Ref, message
 from ..world.goals import AtSpot, Beside, Condition, Goal, InRegion, Is, Region, Rests
 from ..world.scene import HAND
 
 _MOST_CONDITIONS_LISTED = 6
+_TIDY: Final = ("stable", "uncovered")
 
 
 def action_message(action: Action, form: str) -> Message:
@@ -31,7 +34,9 @@ def condition_message(condition: Condition, form: str) -> Message:
 
 
 def goal_message(goal: Goal, form: str) -> Message:
-    if len(goal.conditions) > _MOST_CONDITIONS_LISTED:
+    if _is_tidying(goal):
+        parts = message(f"doing.tidy.{form}")
+    elif len(goal.conditions) > _MOST_CONDITIONS_LISTED:
         count = len({condition.thing for condition in goal.conditions})
         parts = message(f"doing.arrange.{form}", count=count)
     else:
@@ -41,6 +46,12 @@ def goal_message(goal: Goal, form: str) -> Message:
     if not goal.untouched or form == "state":
         return parts
     return message("doing.without", goal=parts, things=tuple(map(Ref, sorted(goal.untouched))))
+
+
+def _is_tidying(goal: Goal) -> bool:
+    things = {condition.thing for condition in goal.conditions}
+    tidy = {Is(thing, state) for thing in things for state in _TIDY}
+    return len(things) > 1 and set(goal.conditions) == tidy
 
 
 def _region_message(region: Region) -> Message:

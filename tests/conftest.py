@@ -1,8 +1,14 @@
+import os
+
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    os.environ["WHYBOT_DEBUG"] = "1"  # a bug must fail its test, not become a polite reply
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,7 @@
 """Failures that reach the user as one message, never as a traceback."""
 
 import importlib
+import os
 from pathlib import Path
 from types import ModuleType
 
@@ -31,6 +32,16 @@ class BadFile(BadInput):
 
 class DeviceError(WhybotError):
     """An arm, camera, microphone, speaker or model that does not work."""
+
+
+def as_failure(error: Exception) -> WhybotError:
+    """What to tell the user of any exception. With WHYBOT_DEBUG set, a bug is raised again."""
+    if isinstance(error, WhybotError):
+        return error
+    if os.environ.get("WHYBOT_DEBUG"):
+        raise error
+    advice = "set WHYBOT_DEBUG=1 for a traceback to report"
+    return WhybotError(f"unexpected {type(error).__name__}: {error} ({advice})")
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -1,5 +1,6 @@
 """The sizes past which whybot refuses, and the one way it reads a user's text file."""
 
+import os
 from pathlib import Path
 
 from .errors import BadFile
@@ -11,6 +12,11 @@ MAX_AUDIO_SECONDS = 60
 MAX_FILE_BYTES = 2**20
 MAX_FRAME_SIDE = 4096
 PLANNING_SECONDS = 10.0
+
+
+def user_path(typed: str | Path) -> Path:
+    """A path as typed. `Path.expanduser` would raise on a misspelt "~name"."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def read_text(path: Path) -> str:

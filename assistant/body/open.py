@@ -1,10 +1,9 @@
 """The body and the scene that the settings name."""
 
-from pathlib import Path
-
 from ...sim.scene_file import bundled_scenes, load_scene
 from ...world.devices import Body
-from ...world.errors import BadInput
+from ...world.errors import BadFile, BadInput
+from ...world.limits import user_path
 from ..memory import Memory
 from ..settings import Settings
 from .imagined import ImaginedBody
@@ -18,7 +17,7 @@ def open_body(settings: Settings, memory: Memory) -> Body:
             raise BadInput(f"{settings.scene} is a capture, which no arm can touch: add --arm none")
         from .sight import scene_from_capture
 
-        return ImaginedBody(*scene_from_capture(Path(settings.scene), memory))
+        return ImaginedBody(*scene_from_capture(user_path(settings.scene), memory))
     scene = load_scene(settings.scene)
     if settings.is_imagined:
         return ImaginedBody(scene)
@@ -28,7 +27,9 @@ def open_body(settings: Settings, memory: Memory) -> Body:
 
 
 def _is_capture(scene: str) -> bool:
-    path = Path(scene)
-    return scene not in bundled_scenes() and (
-        path.is_dir() or path.suffix.lower() in _CLOUD_SUFFIXES
-    )
+    path = user_path(scene)
+    try:
+        is_folder = path.is_dir()
+    except OSError as error:
+        raise BadFile(path, f"cannot be read ({error.strerror})") from error
+    return scene not in bundled_scenes() and (is_folder or path.suffix.lower() in _CLOUD_SUFFIXES)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from ...world.limits import PLANNING_SECONDS
+from ...world.limits import PLANNING_SECONDS, user_path
 from ..settings import PERCEPTIONS, Settings, default_memory
 
 
@@ -19,7 +19,7 @@ def _choice(*names: str) -> click.Choice[str]:
 def _memory_folder(_: click.Context, __: click.Parameter, value: str | None) -> Path | None:
     if value is None:
         return default_memory()
-    return None if value.lower() == "none" else Path(value).expanduser()
+    return None if value.lower() == "none" else user_path(value)
 
 
 _OPTIONS = (

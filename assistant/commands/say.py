@@ -1,8 +1,10 @@
 """`whybot say`: one conversation without the terminal UI."""
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,34 +66,48 @@ def command(
         # Bad recordings are found before anything is said or moved.
         hearing = _Hearing(settings, [turn for turn in turns if isinstance(turn, Path)])
         dialogue = resources.enter_context(Dialogue(settings))
+        hearing.wait_until_loaded()
         if speak_to:
             from ..speech.voices.reply_file import ReplyFile
 
             replies = resources.enter_context(ReplyFile(speak_to, settings))
         for given in turns or _typed_lines():
-            spoken = isinstance(given, Path)
+            began = time.perf_counter()
             text, unsure = (
                 hearing.hear(given, dialogue) if isinstance(given, Path) else (given, False)
             )
             if trace:
                 click.echo(dialogue.trace(text), err=True)
-            turn = dialogue.say(text, spoken, unsure)
+            turn = dialogue.say(text, isinstance(given, Path), unsure)
+            if isinstance(given, Path):
+                turn = replace(turn, ms=round((time.perf_counter() - began) * 1000, 2))
             if speak_to:
                 replies.add(turn.reply)
             click.echo(json.dumps(turn.as_json()) if as_json else turn.reply)
 
 
 class _Hearing:
+    """The model loads on a thread, while the simulator starts."""
+
     def __init__(self, settings: Settings, paths: list[Path]) -> None:
+        self._recordings = {}
         if paths:
+            from concurrent.futures import ThreadPoolExecutor
+
+            from ..speech.models import fetch_recognizer
             from ..speech.recognizers.open import open_recognizer
             from ..speech.recordings import read_recording
 
             self._recordings = {path: read_recording(path) for path in paths}
-            self._recognizer = open_recognizer(settings)
+            fetch_recognizer(settings)  # here, where Ctrl-C can interrupt a download
+            self._recognizer = ThreadPoolExecutor().submit(open_recognizer, settings)
+
+    def wait_until_loaded(self) -> None:
+        if self._recordings:
+            self._recognizer.result()
 
     def hear(self, path: Path, dialogue: "Dialogue") -> tuple[str, bool]:
-        heard = self._recognizer.hear(self._recordings[path], dialogue.names().values())
+        heard = self._recognizer.result().hear(self._recordings[path], dialogue.names().values())
         return heard.text, heard.unsure
 
 

@@ -4,17 +4,16 @@ import time
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from ...asp.planning.planner import Planner
 from ...nlu.interpreter import Interpreter
 from ...nlu.stop import is_stop
 from ...world.answers import Answer, Message, message
 from ...world.devices import Body
-from ...world.errors import BadInput, WhybotError
+from ...world.errors import BadInput, as_failure
 from ...world.goals import Rests
-from ...world.limits import MAX_GOAL_LINE_CHARACTERS, MAX_UTTERANCE_CHARACTERS
-from ...world.requests import Command, Control, Reading, Report
+from ...world.limits import MAX_GOAL_LINE_CHARACTERS, MAX_UTTERANCE_CHARACTERS, user_path
+from ...world.requests import Command, Control, Report
 from ...world.suggest import hint
 from ..body.open import open_body
 from ..events import Event, Looked, Said
@@ -28,6 +27,7 @@ from .session import Session
 from .slash import parse_goal, parse_move
 from .talking.examples import example_messages
 from .talking.scene_questions import scene_messages
+from .talking.unclear import repair_messages
 from .transcript import Transcript
 from .turns import finished_turn
 
@@ -85,8 +85,9 @@ class Conversation:
             if is_slash:
                 return (yield from self._slash(word.lower(), rest))
             return (yield from self._converse(text, unsure))
-        except WhybotError as error:
-            said = message("slash.bad" if is_slash else "trouble", line=word, cause=str(error))
+        except Exception as error:  # a fault in one turn must not end the conversation
+            cause = str(as_failure(error))
+            said = message("slash.bad" if is_slash else "trouble", line=word, cause=cause)
             return Answer("goal" if is_goal else "other", "failed", (said,))
 
     def _converse(self, text: str, unsure: bool) -> Doing:
@@ -98,8 +99,10 @@ class Conversation:
         reading = self._interpreter.read(text, session.situation())
         if isinstance(reading.request, Report):
             news = ()  # the person is saying it already
-        if asides := (*news, *_repairs(reading)):
+        if asides := (*news, *repair_messages(reading)):
             yield Said(session.wording.say_all(asides))
+        if unsure and routing.approves_a_plan(session, reading.request):
+            return Answer("other", "clarify", (message("doubted_yes"),))
         if unsure and routing.has_consequences(session, reading.request):
             session.awaiting_yes = reading.request
             return Answer("other", "clarify", (message("unclear.unsure", heard=text.rstrip(".")),))
@@ -129,10 +132,10 @@ class Conversation:
             session.body.move_by_hand(*parse_move(rest, session.scene))
             session.disturbed = True
             return Answer("control", "ok", (message("slash.moved"),))
-        if not (name := rest.strip("\"'")):
+        if not (name := rest.strip("\"'")) or not name.isprintable():
             raise BadInput("name a scene or a file" if word == "/scene" else "name a file")
         if word == "/save":
-            self._transcript.save(Path(name).expanduser())
+            self._transcript.save(user_path(name))
             return Answer("control", "ok", (message("slash.saved", path=name),))
         self._change_scene(name)
         yield Looked(self.session.scene)
@@ -148,8 +151,3 @@ class Conversation:
             on_failure.pop_all()
         self._interpreter.reset()
         old.close()
-
-
-def _repairs(reading: Reading) -> tuple[Message, ...]:
-    pairs = tuple(message("taken.pair", said=said, meant=meant) for said, meant in reading.taken_as)
-    return (message("taken.all", pairs=pairs),) if pairs else ()

@@ -40,14 +40,18 @@ _DETAILS: tuple[r.Detail, ...] = ("brief", "normal", "full")
 _DETAIL_STEPS = {"shorter": -1, "longer": 1, "proof": 2}
 _AGREEING = ("yes", "okay", "go_ahead")
 _MOVING_WORDS = ("resume", "go_ahead", "undo", "restore")
-_LASTING = (r.TeachName, r.TeachWord, r.TeachProperty, r.TeachRule, r.Forget, r.Report)
 
 
 def has_consequences(session: Session, request: r.Request) -> bool:
     """Whether it could move the arm or change the memory."""
     if isinstance(request, r.Control):
         return request.word in _MOVING_WORDS and session.awaiting_yes is None
-    return isinstance(request, (r.Command, r.Permit, *_LASTING))
+    return r.has_effects(request)
+
+
+def approves_a_plan(session: Session, request: r.Request) -> bool:
+    agrees = isinstance(request, r.Control) and request.word in (*_AGREEING, "resume")
+    return agrees and isinstance(session.awaiting_yes, Errand)
 
 
 def answer(session: Session, request: r.Request) -> Doing:

@@ -53,6 +53,7 @@ class Session:
         self._analyzers = deque([Analyzer(self.axioms)], maxlen=4)
         self._memory_version = memory.outside_version
         self.scene = self.first_scene = self.lessons.applied_to(body.look())
+        planner.check(self.scene, self.axioms)
         self._wording = self.scene, Wording(self.scene)
         self.episodes: list[Episode] = []
         self.before_each_move: list[Scene] = []  # for undo

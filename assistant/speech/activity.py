@@ -14,6 +14,9 @@ FRAME_SECONDS = FRAME / RATE
 BEGINS, GOES_ON = 0.35, 0.25
 _CONTEXT = 64
 _MARGIN_FRAMES = 10
+_BATCH = 8 * FRAME
+_LIFE_AFTER_SPEECH, _LIFE_IN_QUIET = 16, 96  # frames
+_BLANK = np.zeros((1, 1, 128), np.float32)
 
 
 @functools.cache
@@ -29,22 +32,36 @@ def _network() -> Any:
 
 
 class Activity:
-    """The detector for one stream of audio."""
+    """The detector for one stream of audio.
+
+    Left running, its memory makes it deaf: to a quiet voice after a loud one, and to any voice
+    after a minute of noise. So it starts afresh soon after speech, and every few seconds of quiet.
+    """
 
     def __init__(self) -> None:
         self._network = _network()
-        self._hidden = self._cell = np.zeros((1, 1, 128), np.float32)
+        self._hidden = self._cell = _BLANK
         self._context = np.zeros(_CONTEXT, np.float32)
+        self._frames_to_live = _LIFE_IN_QUIET
 
     def probabilities(self, audio: Audio) -> Audio:
         """The probability of speech in each of the stream's next whole frames."""
+        batches = range(0, len(audio), _BATCH)
+        return np.concatenate([self._batch(audio[start : start + _BATCH]) for start in batches])
+
+    def _batch(self, audio: Audio) -> Audio:
         joined = np.concatenate([self._context, audio])
         self._context = joined[-_CONTEXT:]
-        starts = range(0, len(audio) - FRAME + 1, FRAME)
-        frames = np.stack([joined[start : start + _CONTEXT + FRAME] for start in starts])
+        starts = range(0, len(audio), FRAME)
+        frames = np.array([joined[start : start + _CONTEXT + FRAME] for start in starts])
         speech, self._hidden, self._cell = self._network.run(
             None, {"input": frames, "h": self._hidden, "c": self._cell}
         )
+        self._frames_to_live -= len(frames)
+        if speech.max() >= GOES_ON:
+            self._frames_to_live = _LIFE_AFTER_SPEECH
+        elif self._frames_to_live <= 0:
+            self._hidden, self._cell, self._frames_to_live = _BLANK, _BLANK, _LIFE_IN_QUIET
         return np.ravel(speech)
 
 

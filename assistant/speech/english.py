@@ -8,12 +8,14 @@ from difflib import SequenceMatcher
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
 _MOST_NAMES = 30
+_VERBS = "Pick up, put, place, move, stack, lift, take, grab, set."
 _EXAMPLE_TALK = (
-    "Put the {} on the {}. Is the {} stable? Pick up the {}. What is below the {}? "
+    "Put the {} on the {}. Is the {} stable? Could you pick up the {}? What is below the {}? "
     "Why did you move the {} in step 2? Place the {} next to the {}."
 )
 
 _MORE_TALK = (
+    "pick up the {}",
     "could you move the {} to the table",
     "please stack the {} on top of the {}",
     "put it down behind the {}",
@@ -66,7 +68,7 @@ def example_talk(names: Iterable[str], brief: bool = False) -> str:
     distinct = _distinct(names)
     slots = _EXAMPLE_TALK.count("{}")
     talk = _EXAMPLE_TALK.format(*itertools.islice(itertools.cycle(distinct or ["block"]), slots))
-    talk += " Yes. No. Stop." if brief else ""
+    talk = f"{_VERBS} {talk}" + (" Yes. No. Stop." if brief else "")
     others = distinct[slots:]
     return f"I see the {', the '.join(others)}. {talk}" if others else talk
 
@@ -87,10 +89,9 @@ def name_words(names: Iterable[str]) -> set[str]:
     return set(words(" ".join(names))) - {"the"}
 
 
-def unexpected_words(text: str, names: Iterable[str]) -> list[str]:
-    """The words that are neither in a name nor common in talk to a robot arm."""
-    expected = name_words(names).union(_TASK_WORDS.split())
-    return [word for word in words(text) if word not in expected]
+def expected_words(names: Iterable[str]) -> set[str]:
+    """The words that are in a name, or common in talk to a robot arm."""
+    return name_words(names).union(_TASK_WORDS.split())
 
 
 def sounds_unfinished(text: str, names: Iterable[str] = ()) -> bool:

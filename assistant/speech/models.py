@@ -10,7 +10,11 @@ _FETCHERS = {"whisper": fetch_whisper, "vosk": fetch_vosk}
 
 def fetch_models(settings: Settings) -> None:
     """Returns at once when the models are already here."""
-    if settings.speech_model is None and settings.recognizer in _FETCHERS:
-        _FETCHERS[settings.recognizer]()
+    fetch_recognizer(settings)
     if settings.speaker == "piper":
         fetch_piper(settings.piper_voice)
+
+
+def fetch_recognizer(settings: Settings) -> None:
+    if settings.speech_model is None and settings.recognizer in _FETCHERS:
+        _FETCHERS[settings.recognizer]()

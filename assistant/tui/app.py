@@ -38,7 +38,7 @@ class WhybotApp(App[str]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "stop", "Stop", priority=True, key_display="Esc"),
-        Binding("ctrl+t", "talk", "Talk", priority=True),
+        Binding("ctrl+t", "talk", "Talk", priority=True, show=False),
         Binding("f1", "help", "Help", key_display="F1"),
         Binding("f2", "open_list('plan')", "Plan", key_display="F2"),
         Binding("f3", "open_list('why')", "Why", key_display="F3"),
@@ -102,6 +102,7 @@ class WhybotApp(App[str]):
             self.stop_robot()
         # A turn that is cut short says so itself, so that stop needs no reply of its own.
         answered = not (stops and self.panes.conversation.waiting)
+        self.prompt.advance_tour(utterance.text)
         self.panes.return_to_present()
         self.panes.conversation.add_utterance(utterance, answered)
         self._show_activity()
@@ -180,9 +181,6 @@ class WhybotApp(App[str]):
             self._voice.set_busy(busy)
 
     # Keys and the command palette
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._wants_voice or action != "talk"
 
     def action_stop(self) -> None:
         self.stop_robot()

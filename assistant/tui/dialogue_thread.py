@@ -104,9 +104,10 @@ class DialogueThread:
                 case Turn():
                     self._moving.clear()
                     self._post_overview(dialogue)
-            if stops != self._stops and not isinstance(event, Turn):
+            stopped = stops != self._stops
+            if stopped and not isinstance(event, Turn):
                 dialogue.stop()  # a stop that came just as the turn began was cleared by it
-            self._post(Happened(utterance, event, picture))
+            self._post(Happened(utterance, event, picture, stopped))
 
     def _post_overview(self, dialogue: "Dialogue") -> None:
         from ...sim.scene_file import bundled_scenes

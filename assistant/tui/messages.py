@@ -39,11 +39,12 @@ class Overview(Message):
 
 @dataclass
 class Happened(Message):
-    """An event of a turn. `picture` comes with each look."""
+    """An event of a turn. `picture` comes with each look. `stopped`: someone has cut it short."""
 
     utterance: Utterance
     event: Event
     picture: "Picture | None" = None
+    stopped: bool = False
 
 
 @dataclass

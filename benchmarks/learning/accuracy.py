@@ -1,6 +1,7 @@
 """Stability and occlusion on held-out scenes: whybot beside the thesis's networks."""
 
 from collections import defaultdict
+from functools import cache
 
 import data
 import numpy as np
@@ -11,8 +12,7 @@ from whybot.assistant.learning.labelling import Labeller, score, train_networks
 from whybot.models.learning.examples import TASKS
 from whybot.models.network.guessing import Network, bundled_weights
 
-SIZES = (30, 100, 200, 1000)
-BASELINE_SIZES = {"LeNet": (100, 200, 1000), "AlexNet": (1000,)}
+SIZES = (100, 200, 1000)
 
 
 def by_whybot(axioms, weights):
@@ -26,10 +26,21 @@ def systems(training, seed):
     axioms = (*built_in(), *list(cycles(seen, built_in(), (), seed))[-1][1].axioms)
     yield "whybot", by_whybot(axioms, train_networks(seen, axioms, seed))
     yield "whybot's rules alone", by_whybot(axioms, {})
-    for name, sizes in BASELINE_SIZES.items():
-        if len(training) in sizes:
-            for suffix, ask in (("", whole_picture), (" with attention", Attention(axioms))):
-                yield name + suffix, labels_by(name, training, data.held_out(), ask, seed)
+    attention, testing = cache(Attention(axioms)), data.held_out()
+    yield "LeNet with attention", labels_by("LeNet", training, testing, attention, seed)
+    if len(training) == max(SIZES):
+        yield "LeNet", labels_by("LeNet", training, testing, whole_picture, seed)
+        yield "AlexNet with attention", labels_by("AlexNet", training, testing, attention, seed)
+        yield "AlexNet", labels_by("AlexNet", training, testing, whole_picture, seed)
+
+
+def print_row(name, size, runs):
+    """The mean and standard deviation over the runs, in per cent."""
+    scores = [score([photo.seen for photo in data.held_out()], answers) for answers in runs]
+    columns = (["stable"], ["occluded"], TASKS)
+    shares = ([100 * each.accuracy(*tasks) for each in scores] for tasks in columns)
+    cells = (f"{np.mean(each):.1f} ± {np.std(each):.1f}" for each in shares)
+    print(f"| {name} | {size} | {' | '.join(cells)} |", flush=True)
 
 
 def main():
@@ -39,25 +50,18 @@ def main():
         thing in seen.scene.things for seen in testing for thing in seen.example.labels["stable"]
     )
     print(f"Perception found {found} of {sum(len(each['stable']) for each in labels)} objects.")
+    print("| System | Scenes | Stability | Occlusion | Both |\n|---|---|---|---|---|")
     usual = [{"stable": {}, "occluded": dict.fromkeys(each["occluded"], False)} for each in labels]
+    print_row("Majority: stable, not occluded", "", [usual])
     bundled = {task: bundled_weights(task).read_bytes() for task in TASKS}
-    results = defaultdict(list)
-    results["majority: stable, not occluded", 0].append(score(testing, usual))
-    results["as bundled", 0].append(
-        score(testing, by_whybot((*built_in(), *bundled_learned()), bundled))
-    )
+    print_row("As bundled", "", [by_whybot((*built_in(), *bundled_learned()), bundled)])
     for size in SIZES:
+        results = defaultdict(list)
         for seed in data.SEEDS:
             for name, answers in systems(data.photos(seed)[:size], seed):
-                results[name, size].append(score(testing, answers))
-    print("| System | Scenes | Stability | Occlusion | Both |\n|---|---|---|---|---|")
-    for (name, size), scores in results.items():
-        shares = (
-            [100 * s.accuracy(*tasks) for s in scores]
-            for tasks in (["stable"], ["occluded"], TASKS)
-        )
-        cells = (f"{np.mean(each):.1f} ± {np.std(each):.1f}" for each in shares)
-        print(f"| {name} | {size or ''} | {' | '.join(cells)} |")
+                results[name].append(answers)
+        for name, runs in results.items():
+            print_row(name, size, runs)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ WRONG = rules("""
 -holds(stable(A),I) :- holds(relation(above,A,B),I), holds(tower_height(A,N),I), N > 3.
 -holds(stable(A),I) :- holds(small_base(A),I).
 holds(occluded(A),I) :- holds(relation(behind,A,B),I).
-holds(stable(A),I) :- holds(relation(behind,A,B),I), has_size(A,large), holds(relation(above,A,C),I).
+holds(stable(A),I) :- holds(relation(behind,A,B),I), has_size(A,large),
+    holds(relation(above,A,C),I).
 -holds(stable(A),I) :- has_size(A,small), holds(relation(on,A,table),I).
 -holds(occluded(A),I) :- has_size(A,small), step(I).
 -holds(stable(A),I) :- holds(relation(above,A,B),I), not holds(stable(A),I).

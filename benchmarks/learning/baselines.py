@@ -101,7 +101,8 @@ def labels_by(name, training, testing, ask, seed):
     network.eval()
     answers = []
     for photo in testing:
-        known, questions = ask(photo)
+        ruled, questions = ask(photo)
+        known = {task: dict(labels) for task, labels in ruled.items()}
         for box, outputs in questions:
             scores = network(_image(photo, box, side)[None])[0].tolist()
             for index, (task, thing) in outputs.items():

@@ -18,7 +18,7 @@ TRAINING_SCENES = 1000
 HELD_OUT_SEED, HELD_OUT_SCENES = 200, 600
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Photo:
     """An observation, with the picture that the thesis's networks are given."""
 
@@ -53,7 +53,7 @@ def photograph(sample):
 def folder():
     parser = argparse.ArgumentParser()
     parser.add_argument(
-        "folder", type=Path, help="keeps the scenes between runs; empty it to renew"
+        "folder", type=Path, help="where the scenes are kept between runs"
     )
     return parser.parse_args().folder
 

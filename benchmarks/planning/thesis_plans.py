@@ -16,7 +16,7 @@ from support import plan_laws
 from support.plan_cases import Case, scene_of
 from support.plan_oracle import Puzzle, State
 from support.plan_saying import Robot, moves_in
-from whybot.world.scene import DEFAULT_TABLE, make_thing
+from whybot.world.scene import DEFAULT_TABLE, WIDTHS, make_thing
 
 SHAPES = ["cube"] * 5 + ["cylinder", "ball", "mug", "duck"]
 SPOTS = [(x, y) for x in (0.08, 0.23, 0.38, 0.53) for y in (0.1, 0.3)]
@@ -28,7 +28,7 @@ def scene_and_goals(seed):
     rng = random.Random(seed)
     things = {
         f"o{n}": make_thing(
-            f"o{n}", rng.choice(SHAPES), size=rng.choice(["small", "medium", "large"])
+            f"o{n}", rng.choice(SHAPES), size=rng.choice(list(WIDTHS))
         )
         for n in range(rng.randint(5, 7))
     }

@@ -17,7 +17,13 @@ from whybot.sim.scene_file import load_scene
 CACHE = Path(tempfile.gettempdir(), "whybot-speech-benchmark")
 
 VOICES = {
-    "tuning": ("piper:en_US-john-medium", "flite:kal16", "espeak:en-us", "flite:awb"),
+    "tuning": (
+        "piper:en_US-john-medium",
+        "flite:kal16",
+        "espeak:en-us",
+        "flite:awb",
+        "espeak:en-us+f3",
+    ),
     "report": (
         "piper:en_US-ljspeech-medium",
         "piper:en_GB-cori-high",
@@ -38,6 +44,10 @@ WORDINGS = {
         "What is on the {a}?",
         "Is the {a} stable?",
         "Please describe your plan.",
+        "I want the {a} on the {b}.",
+        "Put the {a} behind the {b}.",
+        "Lift the {a}, please.",
+        "Now put the {a} next to the {b}.",
     ),
     "report": (
         "Place the {a} on top of the {b}.",

@@ -38,13 +38,14 @@ def train(
     torch.set_num_threads(1)  # the same seed then gives the same weights
     torch.manual_seed(seed)
     random = np.random.default_rng(seed)
-    network = _network(torch.nn)
+    network = _network(torch.nn).to(memory_format=torch.channels_last)  # twice as fast on a CPU
     optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, total_steps=steps)
     targets = np.where(labels, 1 - _SMOOTHING, _SMOOTHING).astype(np.float32)[:, None]
     for _ in range(steps):
         rows = random.integers(len(labels), size=_BATCH)
-        scores = network(torch.from_numpy(_augmented(planes[rows])))
+        batch = torch.from_numpy(_augmented(planes[rows]))
+        scores = network(batch.contiguous(memory_format=torch.channels_last))
         wanted = torch.from_numpy(targets[rows])
         optimizer.zero_grad()
         torch.nn.functional.binary_cross_entropy_with_logits(scores, wanted).backward()

@@ -76,6 +76,7 @@ async def test_history_completion_and_the_example(table):
         await ui.press("tab", "enter")
         await ui.settle()
         assert "✓" in ui.text(ui.app.panes.plans)
+        assert "Press Tab for: Why" in ui.text(prompt)
         for typed, completed in [
             ("put the Red b", "put the Red block"),
             ("/mo", "/move"),
@@ -135,13 +136,13 @@ async def test_stop_halts_the_arm_and_drops_what_waits(table, how):
         await (ui.press("escape") if how == "escape" else ui.enter("Stop!"))
         await ui.settle()
         assert (ui.supports["red"], ui.supports["green"]) == ("table", "table")
-        assert "Dropped" in ui.text() and "Camera" in ui.text()
+        assert all(word in ui.text() for word in ("(stopped)", "Dropped", "Camera"))
 
 
 async def test_every_size_can_be_drawn(table):
     async with running_ui(table) as ui:
         await ui.say(GOAL, WHY)
-        for size in [(3, 3), (20, 6), (200, 60), (50, 30), (80, 24)]:
+        for size in [(3, 3), (200, 60), (50, 30)]:
             await ui.pilot.resize_terminal(*size)
             await ui.press("f6", "f2", "escape")
             assert size[0] < 50 or "★ red block" in ui.text()

@@ -11,7 +11,7 @@ from whybot.assistant.tui.drawing.labels import place_labels
 from whybot.assistant.tui.drawing.painting import bounds, paint
 from whybot.assistant.tui.drawing.schematic import draw_scene
 from whybot.sim.scene_file import load_scene
-from whybot.world.scene import HAND, Scene
+from whybot.world.scene import HAND, TABLE, Scene
 
 CORNERS = ("UPPER LEFT", "UPPER RIGHT", "LOWER LEFT", "LOWER RIGHT")
 
@@ -42,6 +42,13 @@ def test_the_schematic_puts_each_colour_where_the_scene_says():
     tops = [picture.boxes[thing][1] for thing in ("mug", "blue_block", "orange_block", "red_block")]
     assert tops == sorted(tops)
     assert picture.boxes["apple"][2] < picture.boxes["pig"][0]
+
+
+def test_the_schematic_names_nothing_that_is_hidden():
+    scene = load_scene("thesis_real")
+    x, y, _ = scene.places["red_block"].position
+    boxes = draw_scene(scene.moved("blue_block", TABLE, (x, y + 0.045))).boxes
+    assert set(scene.things) - set(boxes) == {"blue_block"}
 
 
 @settings(max_examples=30)

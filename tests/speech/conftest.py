@@ -10,10 +10,8 @@ def whisper():
 
 
 @pytest.fixture
-def room(monkeypatch):
+def room():
     with virtual_room() as room:
-        for name, value in room.environment.items():
-            monkeypatch.setenv(name, value)
         yield room
 
 

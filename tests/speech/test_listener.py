@@ -1,5 +1,6 @@
 """The listener with the real detector and recogniser."""
 
+import numpy as np
 import pytest
 from support.listening import Scenario, said
 from support.speech import noise
@@ -35,6 +36,12 @@ def test_a_minute_of_talk_is_refused_whole(whisper):
     assert scenario.heard == [] and "60 s" in scenario.refusals[0]
     scenario.play(ORDER, 1)
     assert scenario.texts == ["pick up the apple"]
+
+
+def test_a_quiet_voice_is_heard_after_a_loud_one_and_a_minute_of_noise(whisper):
+    scenario = Scenario(whisper)
+    scenario.play(ORDER, noise(60, 0.005), said("Where is the mug?") * np.float32(0.1), 1)
+    assert scenario.texts == ["pick up the apple", "where is the mug"]
 
 
 def test_noise_is_neither_a_request_nor_a_stop(whisper):

@@ -1,28 +1,32 @@
-"""Through a real PulseAudio server, in real time."""
+"""Through a real PulseAudio server, in real time.
+
+On a busy machine sound can break up, so the person says a thing again until it has its effect.
+The exact timing of what is heard is tested without a clock, in test_listener.py.
+"""
 
 import contextlib
-import time
 
 import numpy as np
 import pytest
 from support.pulse import DEVICE, wait_until
 from support.speech import NAMES, spoken
 from whybot.assistant.settings import Settings
-from whybot.assistant.speech.audio import RATE
+from whybot.assistant.speech.audio import RATE, silence
 from whybot.assistant.speech.english import words
 from whybot.assistant.speech.live.devices import list_devices
 from whybot.assistant.speech.live.voice import State, Voice, VoiceEvents
 
-LONG_REPLY = "I picked up the blue block and put it down on the table. " * 30
+LONG_REPLY = "I picked up the blue block and put it down on the table. " * 60
 
 
 class Watched:
     def __init__(self, **choices):
         self.levels, self.states, self.heard, self.stops, self.faults = [], [], [], [], []
+        self._states_seen = 0
         events = VoiceEvents(
             self.levels.append,
             self.states.append,
-            lambda heard: self.heard.append(" ".join(words(heard.text))),
+            self.heard.append,
             lambda: self.stops.append(True),
             self.faults.append,
         )
@@ -30,7 +34,22 @@ class Watched:
         self.voice = Voice(settings, lambda: NAMES, events)
 
     def until(self, state):
-        wait_until(lambda: self.states[-1:] == [state])
+        """Wait for a state, however brief, that follows the last one waited for."""
+        wait_until(lambda: state in self.states[self._states_seen :])
+        self._states_seen = self.states.index(state, self._states_seen) + 1
+
+    def has_heard(self, text):
+        return any(words(heard.text) == words(text) for heard in self.heard)
+
+    def tell(self, room, text, effect=None, prepare=lambda: None):
+        for _ in range(8):
+            prepare()
+            room.speak(spoken(text))
+            room.speak(silence(1))
+            wait_until(lambda: self.states[-1] != State.HEARING)
+            if effect() if effect else self.has_heard(text):
+                return
+        pytest.fail(f"{text!r} was heard as {self.heard}")
 
 
 @pytest.fixture
@@ -48,39 +67,36 @@ def watch(whisper):
 def test_it_hears_a_request_and_its_answer_reaches_the_loudspeaker(room, watch, whisper):
     robot = watch()
     robot.until(State.LISTENING)
-    room.speak(spoken("Pick up the apple."))
-    assert wait_until(lambda: robot.heard) == ["pick up the apple"]
-    with room.tap("loudspeaker") as tap:
-        robot.voice.say("What is on the table?")
-        sound = b""
-        while not np.frombuffer(sound, np.int16).any():
-            sound = tap.read(1024)
-        sound += tap.read(2 * 2 * RATE)
-    played = np.frombuffer(sound, np.int16).astype("f") / 2**15
-    assert words(whisper.hear(played, NAMES).text)[-2:] == ["the", "table"]
-    assert State.HEARING in robot.states and State.SPEAKING in robot.states
-    assert max(robot.levels) > 0.5 and robot.faults == []
+    robot.tell(room, "Pick up the apple.")
+    assert State.HEARING in robot.states and max(robot.levels) > 0.5
+
+    def speak_and_overhear():
+        with room.tap("loudspeaker") as tap:
+            tap.read(1024)
+            robot.voice.say("What is on the table?")
+            wait_until(lambda: any(tap.read(1024)))
+            sound = tap.read(2 * 2 * RATE)
+        return words(whisper.hear(np.frombuffer(sound, np.int16) / np.float32(2**15), NAMES).text)
+
+    assert any(speak_and_overhear()[-2:] == ["the", "table"] for _ in range(8))
+    assert State.SPEAKING in robot.states and robot.faults == []
 
 
 def test_fed_its_own_voice_it_obeys_only_the_person(room, watch):
     room.feed_back()
     robot = watch()
     robot.until(State.LISTENING)
-    robot.voice.say("Put the red block on the blue block. Stop.")
+    robot.voice.say("Put the red block on the blue block. Stop. Pick up the apple.")
+    wait_until(lambda: max(robot.levels, default=0) > 0.5)  # the microphone hears the robot
     robot.until(State.SPEAKING)
     robot.until(State.LISTENING)
+    room.speak(silence(1))
+    assert robot.stops == [] and [heard for heard in robot.heard if not heard.unsure] == []
     robot.voice.say(LONG_REPLY)
-    time.sleep(3)
-    assert max(robot.levels) > 0.5, "the microphone should have heard the robot"
-    assert robot.heard == robot.stops == []
-    # On a busy machine the sound can break up, so the person may have to say it again.
-    for _ in range(4):
-        if not robot.stops:
-            room.speak(spoken("Stop!"))
-            time.sleep(0.5)
-    assert wait_until(lambda: robot.stops, 10) == [True]
-    wait_until(lambda: robot.states[-1] == State.LISTENING, 10)
-    assert set(robot.heard) <= {"stop"}
+    robot.until(State.SPEAKING)
+    room.speak(silence(1.5))
+    robot.tell(room, "Stop!", lambda: robot.stops)
+    wait_until(lambda: robot.states[-1] == State.LISTENING, 60)  # far sooner than the reply's end
 
 
 def test_the_talk_key_interrupts_the_robot_and_admits_a_request(room, watch):
@@ -88,11 +104,13 @@ def test_the_talk_key_interrupts_the_robot_and_admits_a_request(room, watch):
     robot.until(State.WAITING)
     robot.voice.say(LONG_REPLY)
     robot.until(State.SPEAKING)
-    time.sleep(0.3)
-    robot.voice.toggle_talk()
-    wait_until(lambda: robot.states[-1] == State.LISTENING, 10)
-    room.speak(spoken("Why did you pick up the apple?"))
-    assert wait_until(lambda: robot.heard) == ["why did you pick up the apple"]
+
+    def press_the_key():
+        if robot.states[-1] != State.LISTENING:
+            robot.voice.toggle_talk()
+        wait_until(lambda: robot.states[-1] == State.LISTENING, 60)
+
+    robot.tell(room, "Why did you pick up the apple?", prepare=press_the_key)
     robot.until(State.WAITING)
 
 
@@ -106,8 +124,7 @@ def test_unplugged_devices_are_reported_and_can_be_plugged_in_again(room, watch)
     room.start()
     robot.voice.use_devices(DEVICE, DEVICE)
     robot.until(State.LISTENING)
-    room.speak(spoken("Pick up the apple."))
-    assert wait_until(lambda: robot.heard) == ["pick up the apple"]
+    robot.tell(room, "Pick up the apple.")
 
 
 def test_a_wrong_device_name_lists_the_right_ones(room, watch):

@@ -4,6 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
+from whybot.asp.planning.worker import plan
 from whybot.asp.program import built_in, parse_rules
 from whybot.world.goals import Goal, Impossible, Is, Plan, Rests
 from whybot.world.logic import Origin
@@ -64,8 +65,8 @@ def random_goal(rng, things, sizes):
     return dict(rng.sample(list(wanted.items()), min(rng.randint(*sizes), len(wanted))))
 
 
-def moves_of(plan):
-    return [(action.thing, action.support or "hand") for action in plan.actions]
+def moves_of(result):
+    return [(action.thing, action.support or "hand") for action in result.actions]
 
 
 @dataclass
@@ -122,3 +123,15 @@ def blocks_case(towers, goal):
     """A problem of the plain blocks world. The goal is (object, support) pairs."""
     scene = scene_of(towers)
     return Case(scene, Puzzle(State(tuple(scene.supports.items())), dict(goal)))
+
+
+def planned(scene, *conditions, rules="", untouched=(), demands=()):
+    """The planner's result in this process, with time enough for any load."""
+    goal = Goal(conditions, frozenset(untouched))
+    return plan(scene, goal, plain_rules(rules), 600, demands)
+
+
+def end_of(scene, result):
+    for action in result.actions:
+        scene = scene.after(action)
+    return scene

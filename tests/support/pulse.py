@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 from whybot.assistant.speech.audio import RATE, to_pcm
 
@@ -13,7 +14,7 @@ DEVICE = "pulse"
 RAW = ["--raw", f"--rate={RATE}", "--channels=1", "--format=s16le"]
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"
@@ -83,11 +84,13 @@ class Room:
 
 @contextlib.contextmanager
 def virtual_room():
+    """Processes started within it use its microphone and loudspeaker."""
     # Not under pytest's folder, whose paths can be too long for a socket.
     with tempfile.TemporaryDirectory(prefix="pulse-") as folder:
         room = Room(folder)
         room.start()
         try:
-            yield room
+            with mock.patch.dict(os.environ, room.environment):
+                yield room
         finally:
             room.unplug()

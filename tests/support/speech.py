@@ -1,9 +1,7 @@
 """Spoken clips for tests, in a voice that is not the robot's."""
 
 import functools
-import os
 import subprocess
-import sys
 import tempfile
 import wave
 from pathlib import Path
@@ -46,9 +44,3 @@ def echo_of(played, delay=0.15, gain=1.0):
     tail = noise(0.3, seed=1) * np.exp(-6.9 * np.linspace(0, 1, round(0.3 * RATE)))
     response = np.concatenate([silence(delay), [1], tail * 0.5 / np.linalg.norm(tail)])
     return (gain * fftconvolve(played, response)[: len(played)]).astype("f")
-
-
-def whybot(*arguments, **environment):
-    """Run the installed command."""
-    command = [Path(sys.executable).with_name("whybot"), *map(str, arguments)]
-    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)

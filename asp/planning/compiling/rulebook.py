@@ -4,6 +4,7 @@ A rule that forbids or discourages something is compiled to a verdict that carri
 that a failed plan names its cause. See rules/search/verdicts.lp.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -226,12 +227,16 @@ class Rulebook:
     @staticmethod
     def _needed(rules: list[Rule], roots: Iterable[Topic]) -> list[Rule]:
         wanted = {*roots, *(about for rule in rules if rule.essential for about in rule.reads)}
-        shapes = {(rule.heads, rule.reads) for rule in rules}
+        giving = defaultdict(list)
+        for heads, reads in {(rule.heads, rule.reads) for rule in rules}:
+            for head in heads:
+                giving[head[0]].append((head, heads, reads))
         used: set[frozenset[Topic]] = set()
-        size = -1
-        while size < (size := len(wanted)):
-            for heads, reads in shapes:
-                if any(overlaps(head, wanted) for head in heads):
+        waiting = list(wanted)
+        for about in waiting:
+            for head, heads, reads in giving[about[0]]:
+                if overlaps(head, [about]):
+                    waiting += reads - wanted
                     wanted |= reads
                     used.add(heads)
         return [rule for rule in rules if rule.essential or rule.heads in used]

@@ -1,15 +1,16 @@
 """Turns the microphone's frames into requests and stops. It has no threads and no clock."""
 
 import collections
+import statistics
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from ....nlu.stop import is_stop
 from ....world.limits import MAX_AUDIO_SECONDS
 from ..activity import BEGINS, FRAME_SECONDS, GOES_ON, Activity
-from ..audio import RATE, Audio
+from ..audio import RATE, Audio, power
 from ..english import echoes, sounds_unfinished, stop_phrases
-from ..recognizers.base import Heard, Recognizer
+from ..recognizers.base import BRIEF, Heard, Recognizer
 from .attention import Attention
 from .echo import EchoCanceller
 from .utterance import Utterance
@@ -18,7 +19,9 @@ from .utterance import Utterance
 _DECODE_AFTER, _CLOSE_AFTER, _GIVE_UP_AFTER = 0.09, 0.44, 1.5
 _LONGEST_GUESS = 12 * RATE  # past this, decoding at every breath would cost more than it saves
 _STOP_SEARCH_EVERY, _STOP_SEARCHED = 0.5, round(1.5 * RATE)
-_LEAD_IN_FRAMES = 10
+_LEAD_IN_FRAMES = 12
+# A voice no louder than the last few seconds is a distant one, and not worth decoding.
+_ROOM_FRAMES, _ABOVE_THE_ROOM = 96, 3
 # Talk that overlaps the robot's counts only with this many seconds in the clear; with few,
 # its words must also differ from the robot's.
 _LEAST_ALONE, _SURELY_A_PERSON = 0.19, 0.5
@@ -42,6 +45,7 @@ class Listener:
         self._recognizer, self._attention, self._around = recognizer, attention, around
         self._activity, self._echo = Activity(), EchoCanceller()
         self._lead_in: collections.deque[Audio] = collections.deque(maxlen=_LEAD_IN_FRAMES)
+        self._room = collections.deque([0.0], maxlen=_ROOM_FRAMES)  # power between utterances
         self._utterance: Utterance | None = None
         self._names: tuple[str, ...] = ()
 
@@ -54,10 +58,11 @@ class Listener:
         frame = self._echo.clean(heard, played)
         speech = float(self._activity.probabilities(frame)[0]) * (not self._echo.only_echo)
         active = self._around.robot_active()
-        if self._utterance is None and speech >= BEGINS and (active or self._attention.listening):
+        if self._utterance is None and speech >= BEGINS and (active or self._worth_hearing(frame)):
             self._begin()
         self._lead_in.append(frame)
         if (utterance := self._utterance) is None:
+            self._room.append(power(frame))
             self._attention.wait(0 if active else FRAME_SECONDS)
             return
         utterance.add(frame, speech >= GOES_ON, self._echo.robot_audible)
@@ -76,6 +81,10 @@ class Listener:
     def forget_utterance(self) -> None:
         self._utterance = None
 
+    def _worth_hearing(self, frame: Audio) -> bool:
+        stands_out = power(frame) >= _ABOVE_THE_ROOM * statistics.median(self._room)
+        return stands_out and self._attention.listening
+
     def _begin(self) -> None:
         wake_word = self._attention.wake_word
         self._names = (*([wake_word] if wake_word else []), *self._around.names())
@@ -83,8 +92,9 @@ class Listener:
 
     def _work_ahead(self, utterance: Utterance, active: bool) -> None:
         paused = utterance.pause >= _DECODE_AFTER and utterance.unchecked > 0
-        if paused and len(utterance.audio) < _LONGEST_GUESS:
+        if paused and len(utterance.audio) < _LONGEST_GUESS and not utterance.wordless:
             utterance.guess = heard = utterance.stream.guess(utterance.audio)
+            utterance.wordless = not heard.text and len(utterance.audio) > BRIEF
         elif active and (paused or utterance.unchecked >= _STOP_SEARCH_EVERY):
             heard = self._recognizer.decode(utterance.audio[-_STOP_SEARCHED:], self._names)
         else:

@@ -3,7 +3,6 @@
 import collections
 import queue
 import threading
-import time
 from collections.abc import Callable
 
 import numpy as np
@@ -30,6 +29,8 @@ class Talker:
         self._ready = threading.Event()
         self._queue: queue.SimpleQueue[tuple[int, str] | None] = queue.SimpleQueue()
         self._count = 0
+        # Seconds of the microphone's sound, since a busy listener falls behind the clock.
+        self._heard_from = self._heard_until = 0.0
         self._pending: collections.deque[tuple[int, str]] = collections.deque()
         self._spoken: collections.deque[tuple[float, str]] = collections.deque(maxlen=8)
         self._mute = self._broken = False
@@ -43,7 +44,7 @@ class Talker:
     def recent_words(self) -> str:
         """What is playing, what has just played and, as reports lag, what plays next."""
         with self._lock:
-            since = time.monotonic() - _RECALL_SECONDS
+            since = self._heard_from - _RECALL_SECONDS
             past = [sentence for ended, sentence in self._spoken if ended > since]
             return " ".join(past + [sentence for _, sentence in list(self._pending)[:2]])
 
@@ -63,15 +64,17 @@ class Talker:
 
     def hush(self) -> None:
         with self._lock:
-            self._spoken.extend((time.monotonic(), text) for _, text in list(self._pending)[:1])
+            self._spoken.extend((self._heard_until, text) for _, text in list(self._pending)[:1])
             self._pending.clear()
             if self._devices is not None:
                 self._devices.hush(self._count)
 
-    def note_finished(self, number: int) -> None:
+    def note_finished(self, number: int, seconds: float) -> None:
+        """The sentences up to that number ended while the next seconds were being heard."""
         with self._lock:
+            self._heard_from, self._heard_until = self._heard_until, self._heard_until + seconds
             while self._pending and self._pending[0][0] <= number:
-                self._spoken.append((time.monotonic(), self._pending.popleft()[1]))
+                self._spoken.append((self._heard_until, self._pending.popleft()[1]))
 
     def close(self) -> None:
         self.use(None)

@@ -21,6 +21,7 @@ class Utterance:
         self.alone = 0.0  # speech while the robot was silent
         self.overlap = 0.0  # speech while the robot may have been audible
         self.unchecked = 0.0  # speech not yet searched for a stop
+        self.wordless = False  # so far it is only noise, so guessing again would be a waste
         self.stopped = False
         self.too_long = False
         self._samples = np.empty(_CAPACITY, np.float32)

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from ....world.errors import WhybotError
 from ...settings import Settings
+from ..activity import FRAME_SECONDS
 from ..audio import decibels
 from ..english import as_sentence, sentences
 from ..recognizers.base import Heard
@@ -159,7 +160,7 @@ class Voice:
         self._devices = self._listener = None
 
     def _take(self, report: Report) -> None:
-        self._talker.note_finished(report.finished)
+        self._talker.note_finished(report.finished, len(report.frames) * FRAME_SECONDS)
         if self._listener is not None and report.frames:
             self._meter(1 + decibels(report.frames[-1][0]) / _METER_DECIBELS)
             for index, (heard, played) in enumerate(report.frames):

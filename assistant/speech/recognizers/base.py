@@ -10,6 +10,8 @@ from ..audio import RATE, Audio
 
 # Whisper's window is 30 s, and it needs to hear some silence at the end.
 _LONGEST_PART_SECONDS = 28
+# An utterance this short is most often one word.
+BRIEF = round(1.6 * RATE)
 
 
 @dataclass(frozen=True)
@@ -67,4 +69,7 @@ class _Buffered:
         return self.recognizer.decode(so_far, self.names)
 
     def finish(self, whole: Audio, guess: Heard | None) -> Heard:
-        return guess if guess and guess.text else self.guess(whole)
+        # An early guess at a single word may have lacked its last sound.
+        if guess is None or (not guess.text and len(whole) < 2 * BRIEF):
+            return self.guess(whole)
+        return guess

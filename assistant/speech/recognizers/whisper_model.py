@@ -1,5 +1,6 @@
 """Turns OpenAI's Whisper weights into a CTranslate2 model, without torch or transformers."""
 
+import contextlib
 import json
 import shutil
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ....world.child import Child
 from ..downloads import from_hub
 
 NAME = "whisper-base.en"
@@ -14,12 +16,30 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def fetch_whisper() -> Path:
-    return from_hub(NAME, f"openai/{NAME}", _FILES, convert)
+    return from_hub(NAME, f"openai/{NAME}", _FILES, _convert_apart)
 
 
-def convert(source: Path, target: Path) -> None:
+def _convert_apart(source: Path, target: Path) -> None:
+    """Converting takes more memory than a whole conversation, and a process gives it back."""
+    with contextlib.closing(Child("the model's conversion", f"{__name__}:Converter")) as child:
+        if damage := child.call("convert", source, target):
+            raise ValueError(damage)
+
+
+class Converter:
+    """The child's side."""
+
+    def convert(self, source: Path, target: Path) -> str:
+        """What is wrong with the downloaded files, if anything."""
+        try:
+            _convert(source, target)
+        except (ValueError, KeyError) as error:
+            return str(error)
+        return ""
+
+
+def _convert(source: Path, target: Path) -> None:
     """Write an 8-bit model. Damaged files raise ValueError."""
-    from ctranslate2.specs import WhisperSpec
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
@@ -28,6 +48,8 @@ def convert(source: Path, target: Path) -> None:
         weights = _Weights(load_file(source / "model.safetensors"))
     except SafetensorError as error:
         raise ValueError(str(error)) from error
+    from ctranslate2.specs import WhisperSpec  # slow where torch is installed
+
     spec = WhisperSpec(
         config["encoder_layers"],
         config["encoder_attention_heads"],

@@ -10,6 +10,7 @@ from ..text import HIGHLIGHT_MARK, printable
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom; the last two are exclusive
 _LONGEST = 20
+_LIT_WORTH = 4
 _MOST = 60  # more would not fit on any screen
 
 
@@ -32,8 +33,10 @@ def place_labels(
     columns, rows = size
     labelled = np.zeros((rows, columns), bool)
     covered = np.zeros((rows, columns), int)
-    for left, top, right, bottom in boxes.values():
+    worth = covered.copy()  # of keeping each cell in view
+    for thing, (left, top, right, bottom) in boxes.items():
         covered[top:bottom, left:right] += 1
+        worth[top:bottom, left:right] += _LIT_WORTH if thing in lit else 1
     labels = []
     for thing in sorted(boxes, key=lambda thing: (thing not in lit, boxes[thing][1]))[:_MOST]:
         name = _shorten(printable(names.get(thing, thing)))
@@ -43,7 +46,7 @@ def place_labels(
             end = column + cell_len(text)
             if column < 0 or end > columns or not 0 <= row < rows:
                 continue
-            hidden = int(covered[row, column:end].sum())
+            hidden = int(worth[row, column:end].sum())
             if not labelled[row, max(column - 1, 0) : end + 1].any() and (
                 thing in lit or not hidden
             ):

@@ -13,6 +13,7 @@ _LONGEST_ECHO = 400  # a pasted page would push its own reply off the screen
 _STATUS_WORDS = {
     "refused": "refused",
     "failed": "failed",
+    "stopped": "stopped",
     "clarify": "your turn",
     "not_understood": "not understood",
 }
@@ -48,13 +49,14 @@ class Conversation(VerticalScroll):
         reply.update(plain(" ".join(parts)))
         reply.remove_class("pending")
 
-    def finish_reply(self, utterance: Utterance, turn: Turn) -> None:
+    def finish_reply(self, utterance: Utterance, turn: Turn, stopped: bool) -> None:
         reply, _ = self._open.pop(utterance)
         content = plain(turn.reply)
-        if words := _STATUS_WORDS.get(turn.status):
+        status = "stopped" if stopped and turn.status == "failed" else turn.status
+        if words := _STATUS_WORDS.get(status):
             content += plain(f" ({words})", "italic dim")
         reply.update(content)
-        reply.set_classes(["robot", turn.status])
+        reply.set_classes(["robot", status])
 
     def drop_reply(self, utterance: Utterance, cause: str) -> None:
         reply, _ = self._open.pop(utterance)

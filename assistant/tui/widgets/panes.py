@@ -75,7 +75,7 @@ class Panes(Horizontal):
                 if step is not None:
                     self.plans.reach(step, moment)
             case Turn() as turn:
-                self.conversation.finish_reply(utterance, turn)
+                self.conversation.finish_reply(utterance, turn, happened.stopped)
                 self.plans.act(None)
                 self.table.light(turn.highlight)
                 self._proof.show_proof(turn.proof)

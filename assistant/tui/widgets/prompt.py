@@ -73,13 +73,15 @@ class Prompt(Input):
         # The cursor stands on the space.
         self.placeholder = f" Press Tab for: {self._tour[0]}" if tour else f" {_HINT}"
 
+    def advance_tour(self, line: str) -> None:
+        said, *suggested = (re.findall(r"\w+", text.casefold()) for text in (line, *self._tour[:1]))
+        self.offer(self._tour[1:] if said in suggested else ())
+
     def take(self) -> str:
         """Empty the line and give what it held."""
         line, self.value, self._back = self.value.strip(), "", 0
         if line and (not self._history or self._history[-1] != line):
             self._history.append(line)
-        if line:
-            self.offer(self._tour[1:] if [line] == self._tour[:1] else ())
         return line
 
     def fill(self, line: str) -> None:
