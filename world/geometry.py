@@ -108,8 +108,8 @@ def distance_from_region(
     from_end = {"front": y - front, "back": back - y, None: np.minimum(y - front, back - y)}
     side, end = from_side[region.across], from_end[region.along]
     if region.kind == "corner" or (region.across and region.along):
-        return np.maximum(side, end)
-    return side if region.across else end if region.along else np.minimum(side, end)
+        return np.asarray(np.maximum(side, end))
+    return np.asarray(side if region.across else end if region.along else np.minimum(side, end))
 
 
 def fitting_spots(scene: Scene, condition: InRegion | AtSpot, x: Floats, y: Floats) -> Mask:

@@ -96,7 +96,7 @@ def with_settings(function: Callable[..., Any]) -> Callable[..., Any]:
         return function(settings=Settings(**chosen), **given)
 
     for option in reversed(_OPTIONS):
-        wrapper = option(wrapper)  # type: ignore[assignment]
+        wrapper = option(wrapper)
     return wrapper
 
 

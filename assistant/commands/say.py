@@ -113,7 +113,7 @@ class _Hearing:
 
 def _typed_lines() -> Iterator[str]:
     """Lines of standard input. Only the start of one that is past every limit is kept."""
-    stream = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+    stream = click.open_file("-", encoding="utf-8-sig", errors="replace")
     longest = 2 * MAX_GOAL_LINE_CHARACTERS
     while line := stream.readline(longest):
         rest = line

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import logging
 import os
 import shutil
 import sys
@@ -64,9 +65,8 @@ def from_hub(
 
     def make(scratch: Path) -> Path:
         from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
-        from huggingface_hub.utils import logging
 
-        logging.set_verbosity_error()
+        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         constants.HF_HUB_DISABLE_TELEMETRY = True
         with downloading(name, "Hugging Face"):
             # Offline, this fails at once, where a download would keep trying for half a minute.

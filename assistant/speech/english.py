@@ -77,7 +77,8 @@ def example_sentences(names: Iterable[str]) -> list[str]:
     """Lower-case sentences with every name in every place, for a statistical language model."""
     things = [*_distinct(names), "block", "cube"]
     patterns = [*sentences(_EXAMPLE_TALK.replace("2", "two")), *_MORE_TALK]
-    filled = (p.format(*pair) for p in patterns for pair in itertools.pairwise([*things, things[0]]))
+    pairs = list(itertools.pairwise([*things, things[0]]))
+    filled = (pattern.format(*pair) for pattern in patterns for pair in pairs)
     return [" ".join(words(sentence)) for sentence in (*filled, *_TASK_WORDS.split())]
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from ....templates.builder import Wording
-from ....world.answers import Answer, Message, Ref, message
+from ....world.answers import Answer, Message, Ref, Status, message
 from ....world.errors import BadFile
 from ....world.goals import Goal, Impossible, Plan
 from ....world.history import Episode
@@ -157,5 +157,5 @@ def _unreached(
     # The cause lies in the scene as it is now, which is not the first one if the arm has moved.
     now = replace(episode, states=episode.states[-1:], actions=(), axioms=session.axioms)
     answer = explain_refusal(session, now)
-    status = "failed" if session.carried_out else "refused"
+    status: Status = "failed" if session.carried_out else "refused"
     return replace(answer, kind="goal", status=status, messages=(*so_far, *answer.messages))

@@ -1,6 +1,7 @@
 """Opens the recogniser that the settings name."""
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
 
 from ....world.errors import BadFile, BadInput
@@ -10,7 +11,11 @@ from .sphinx import Sphinx
 from .vosk import Vosk
 from .whisper import Whisper
 
-ENGINES = {"whisper": Whisper, "vosk": Vosk, "sphinx": Sphinx}
+ENGINES: dict[str, Callable[[Path | None], Recognizer]] = {
+    "whisper": Whisper,
+    "vosk": Vosk,
+    "sphinx": Sphinx,
+}
 
 
 def open_recognizer(settings: Settings) -> Recognizer:
@@ -24,5 +29,4 @@ def _load(engine: str, folder: Path | None) -> Recognizer:
         raise BadInput(f"there is no recognizer called {engine!r}; use {', '.join(ENGINES)}")
     if folder is not None and not folder.is_dir():
         raise BadFile(folder, "is not a folder")
-    recognizer: Recognizer = ENGINES[engine](folder)
-    return recognizer
+    return ENGINES[engine](folder)
