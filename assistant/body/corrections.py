@@ -32,29 +32,34 @@ class Corrections:
     ) -> Scene | None:
         """The scene as corrected. None if this is not for the groundings to judge.
 
-        They judge the primitive relations between things in different towers. Within a tower,
-        what rests on what decides.
+        They judge the primitive relations between things in different towers, and whether a thing
+        is in the vessel that bears it. All else follows from what rests on what.
         """
-        from ...models.grounding.pairs import CONVERSE, DISTANCES, Pair
-        from ...models.grounding.scenes import LEVEL, cloud_of
+        from ...models.grounding.pairs import BORNE, DISTANCES, Pair, opposite
+        from ...models.grounding.scenes import LEVEL, cloud_of, is_in_a_vessel_or_on_it
         from .sight import GROUNDING_RECORD, load_grounding
 
-        if relation not in (*LEVEL, *DISTANCES) or not _in_different_towers(
-            scene, thing, reference
-        ):
+        if any(scene.supports.get(n, FLOOR) in (HAND, FLOOR) for n in (thing, reference)):
+            return None
+        if relation == "in" and is_in_a_vessel_or_on_it(scene, thing, reference):
+            choice: tuple[str, ...] = BORNE
+            relation, true = "in" if true else "above", True
+        elif relation in (*LEVEL, *DISTANCES) and _base(scene, thing) != _base(scene, reference):
+            choice = LEVEL
+        else:
             return None
         if not true and relation in DISTANCES:
             relation, true = "touching" if relation == "not_touching" else "not_touching", True
         pair = Pair(cloud_of(scene, thing), cloud_of(scene, reference))
         with self._memory.transaction():
             grounding = load_grounding(self._memory)
-            grounding.correct(pair, relation, true, LEVEL)
+            grounding.correct(pair, relation, true, choice)
             self._memory.set_record(GROUNDING_RECORD, grounding.as_record())
         if not true:
             relation = grounding.position(pair, [n for n in LEVEL if n != relation]).relation
         part = "distance" if relation in DISTANCES else "position"
         places = scene.places[thing], scene.places[reference]
-        converse = CONVERSE.get(relation, relation)
+        converse = relation if relation in DISTANCES else opposite(relation)
         self._told.append(_Told(thing, reference, part, relation, converse, places))
         return self.applied_to(scene)
 
@@ -73,10 +78,8 @@ class Corrections:
         return scene
 
 
-def _in_different_towers(scene: Scene, a: str, b: str) -> bool:
-    if any(scene.supports.get(name, FLOOR) in (HAND, FLOOR) for name in (a, b)):
-        return False
-    return (a, *scene.beneath(a))[-1] != (b, *scene.beneath(b))[-1]
+def _base(scene: Scene, thing: str) -> str:
+    return (thing, *scene.beneath(thing))[-1]
 
 
 def _unmoved(told: _Told, scene: Scene) -> bool:

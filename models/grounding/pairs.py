@@ -13,6 +13,7 @@ from ...world import geometry
 from ..perception.points import Floats, spread, squared_distances
 
 POSITIONS = ("left", "right", "front", "behind", "below", "above", "in")
+BORNE = ("in", "above")  # the choice for a thing that a vessel bears
 DISTANCES = ("touching", "not_touching", "far")
 CONVERSE = {**geometry.CONVERSE, "below": "above", "above": "below"}
 CLOSEST_SHARE = 0.1

@@ -5,10 +5,11 @@ from collections.abc import Collection
 import numpy as np
 
 from ...world.geometry import FAR, TOUCHING
-from .pairs import POSITIONS, Pair
+from .pairs import BORNE, POSITIONS, Pair
 
 # On an exact diagonal, measuring noise must not choose between "left" and "behind".
 _SIDEWAYS_BIAS = np.array([0.002, 0.002, 0, 0, 0, 0])
+_SUNK = 0.015  # below a vessel's rim
 
 
 def position(pair: Pair, allowed: Collection[str] = POSITIONS) -> str:
@@ -18,6 +19,8 @@ def position(pair: Pair, allowed: Collection[str] = POSITIONS) -> str:
     that it is furthest beyond.
     """
     points, box = pair.thing.sample, pair.reference
+    if allowed == BORNE:  # a bottle is in a bowl although most of it sticks out
+        return "in" if pair.thing.low[2] < box.high[2] - _SUNK else "above"
     beyond = np.empty((len(points), 6))
     beyond[:, 0::2], beyond[:, 1::2] = box.low - points, points - box.high
     if "in" in allowed and (beyond.max(1) <= 0).mean() > 0.5:

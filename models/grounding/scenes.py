@@ -9,9 +9,8 @@ import numpy as np
 from ...world.scene import FLOOR, HAND, Grounded, PairRelations, Scene
 from ..perception.description.describe import VESSELS
 from ..perception.recognition.solids import Kind, Solid, shell, to_table
-from . import qualitative
 from .control import Grounding
-from .pairs import POSITIONS, Cloud, Pair, opposite
+from .pairs import BORNE, POSITIONS, Cloud, Pair, opposite
 
 LEVEL = POSITIONS[:4]
 
@@ -23,10 +22,14 @@ def cloud_of(scene: Scene, thing: str) -> Cloud:
     return Cloud(to_table(shell(solid), np.array([*place.position, place.yaw])))
 
 
+def is_in_a_vessel_or_on_it(scene: Scene, thing: str, vessel: str) -> bool:
+    return scene.things[vessel].shape in VESSELS and vessel in scene.beneath(thing)
+
+
 def with_relations(
     scene: Scene, grounding: Grounding, clouds: Mapping[str, Cloud] | None = None
 ) -> Scene:
-    """Within a tower, what rests on what decides. Between towers, the groundings do."""
+    """Within a tower, what rests on what decides, but for "in". Elsewhere the groundings do."""
     standing = [name for name, support in scene.supports.items() if support not in (HAND, FLOOR)]
     shapes = clouds or {name: cloud_of(scene, name) for name in standing}
     beneath = {name: scene.beneath(name) for name in standing}
@@ -35,11 +38,10 @@ def with_relations(
         if a in beneath[b]:
             a, b = b, a
         pair = Pair(shapes[a], shapes[b])
-        if b in beneath[a]:
-            inside = scene.things[b].shape in VESSELS and qualitative.position(pair) == "in"
-            position = Grounded("in" if inside else "above")
+        if is_in_a_vessel_or_on_it(scene, a, b):
+            position = grounding.position(pair, BORNE)
         else:
-            position = grounding.position(pair, LEVEL)
+            position = Grounded("above") if b in beneath[a] else grounding.position(pair, LEVEL)
         distance = Grounded("touching") if scene.supports[a] == b else grounding.distance(pair)
         grounded[a, b] = PairRelations(position, distance)
         grounded[b, a] = converse(grounded[a, b])

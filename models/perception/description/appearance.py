@@ -46,8 +46,10 @@ def color_of(pixels: NDArray[np.uint8], white: float) -> tuple[str, Rgb]:
     return _NAMES[int(votes.argmax())], (red, green, blue)
 
 
-def size_of(extent: Floats, among_blocks: bool) -> str:
-    length = float(np.median(extent) if among_blocks else extent.max())
+def size_of(extent: Floats, shape: str, among_blocks: bool) -> str:
+    """Toys go by their width, as in a scene file, and household things by their longest side."""
+    width = np.median(extent) if shape == "box" else extent[0]
+    length = float(width if among_blocks else extent.max())
     small, medium = BLOCK_SIZES if among_blocks else HOUSEHOLD_SIZES
     return "small" if length < small else "medium" if length < medium else "large"
 
@@ -57,6 +59,11 @@ def has_flat_top(points: Floats, normals: Floats) -> bool:
     upward = normals[:, 2] > 0.4
     level = (normals[:, 2] > 0.95) & (points[:, 2] > points[:, 2].max(initial=0) - 0.015)
     return bool(level.sum() >= max(3, 0.5 * upward.sum()))
+
+
+def stands_square(normals: Floats) -> bool:
+    """Whether its faces are upright or level, so that a top hidden by a load is level too."""
+    return bool(((normals[:, 2] > 0.35) & (normals[:, 2] < 0.9)).sum() <= 0.3 * len(normals))
 
 
 def shape_of(points: Floats, normals: Floats, extent: Floats) -> str:

@@ -16,7 +16,7 @@ from ..recognition.proposals import outline, reaches
 from ..regions import Region, regions_of
 from ..segmentation.segment import Segmentation
 from ..segmentation.surfaces import smoothed
-from .appearance import LARGEST_BLOCK, color_of, has_flat_top, shape_of, size_of
+from .appearance import LARGEST_BLOCK, color_of, has_flat_top, shape_of, size_of, stands_square
 from .supports import Body, find_supports
 
 VESSELS = ("mug", "bowl")
@@ -59,14 +59,17 @@ def describe(found: Segmentation, calibrated: bool = False) -> Description:
     white = max(0.5, float(np.quantile(view.color[::4, ::4].max(2), 0.98)) / 255)
     boxes = {label: _box(cloud) for label, cloud in points.items()}
     among_blocks = median(extent.max() for _, extent, _ in boxes.values()) < LARGEST_BLOCK
+    shapes = {r.label: shape_of(r.samples, r.normals, boxes[r.label][1]) for r in regions}
+    bodies = {label: Body(points[label], shape in VESSELS) for label, shape in shapes.items()}
+    supports = find_supports(bodies)
     things = {}
     for region in regions:
-        some = spread(len(region.rows), 300)
+        label, some = region.label, spread(len(region.rows), 300)
         color, rgb = color_of(view.color[region.rows[some], region.columns[some]], white)
-        things[region.label] = _thing(region, boxes[region.label][1], color, rgb, among_blocks)
+        size = size_of(boxes[label][1], shapes[label], among_blocks)
+        surface = _surface(region, shapes[label], loaded=label in supports.values())
+        things[label] = _thing(shapes[label], color, rgb, size, surface)
 
-    bodies = {label: Body(points[label], things[label].shape in VESSELS) for label in things}
-    supports = find_supports(bodies)
     ids = _ids(things, {label: float(centre[0]) for label, (centre, _, _) in boxes.items()})
     entries, places = {}, {}
     for label, name in ids.items():
@@ -84,10 +87,14 @@ def describe(found: Segmentation, calibrated: bool = False) -> Description:
     )
 
 
-def _thing(region: Region, extent: Floats, color: str, rgb: Rgb, among_blocks: bool) -> Thing:
-    shape = shape_of(region.samples, region.normals, extent)
-    flat = shape not in VESSELS and has_flat_top(region.samples, region.normals)
-    size, surface = size_of(extent, among_blocks), "flat" if flat else "irregular"
+def _surface(region: Region, shape: str, loaded: bool) -> str:
+    flat = has_flat_top(region.samples, region.normals) or (
+        loaded and stands_square(region.normals)
+    )
+    return "flat" if flat and shape not in VESSELS else "irregular"
+
+
+def _thing(shape: str, color: str, rgb: Rgb, size: str, surface: str) -> Thing:
     if shape in PROPORTIONS:
         return make_thing("", shape, color, size, None, surface, rgb=rgb)
     return replace(make_thing("", "mesh", color, size, f"{color} {shape}", rgb=rgb), shape=shape)
