@@ -3,11 +3,10 @@
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from ..world.logic import Axiom, Comparison, Evidence, Not, Origin, Term, Variable, Verbatim
+from ..world import logic
+from ..world.logic import Axiom, Origin
 
-_TYPES = {
-    kind.__name__: kind for kind in (Axiom, Comparison, Evidence, Not, Term, Variable, Verbatim)
-}
+_TYPES: dict[str, Any] = {name: kind for name, kind in vars(logic).items() if is_dataclass(kind)}
 
 
 def axiom_to_record(value: Any) -> Any:

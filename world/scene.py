@@ -9,9 +9,13 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from .actions import Action
 from .colors import PALETTE, UNPAINTED, Rgb
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 Point = tuple[float, float, float]
 
@@ -93,6 +97,10 @@ class PairRelations:
 
     position: Grounded  # in, above, below, left, right, front or behind
     distance: Grounded  # touching, not_touching or far
+    # Of the two objects, where a capture showed them.
+    points: "tuple[NDArray[Any], NDArray[Any]] | None" = field(
+        default=None, compare=False, repr=False
+    )
 
 
 @dataclass(frozen=True)
