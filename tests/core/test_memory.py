@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 from support.command_line import installed_whybot, whybot
-from whybot.asp.program import bundled_learned
+from whybot.asp.program import bundled_learned, parse_rules
 from whybot.assistant.api import conversation
+from whybot.assistant.axiom_records import axiom_from_record, axiom_to_record
 from whybot.assistant.memory import FILE_NAME, Memory
 from whybot.world.errors import BadFile
 from whybot.world.logic import Origin
@@ -225,3 +226,18 @@ def test_the_default_is_the_data_folder_and_none_keeps_nothing(tmp_path, monkeyp
     assert [path.relative_to(tmp_path) for path in tmp_path.rglob("*.*")] == [
         Path("whybot", FILE_NAME)
     ]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "holds(occluded(A),I+1) :- occurs(pickup(robot,A),I).",
+        ":- step(I), #count { A : holds(relation(on,A,table),I) } > 3.",
+        "calm(I) :- step(I), holds(stable(A),I) : object(A).",
+        "odd(A) :- object(A), not not has_color(A,red), A != mug.",
+        "1 { spare(A) : object(A) } 1.",
+    ],
+)
+def test_any_axiom_is_read_back_as_it_was_stored(rule):
+    (axiom,) = parse_rules(rule, "test", Origin.LEARNED)
+    assert axiom_from_record(json.loads(json.dumps(axiom_to_record(axiom)))) == axiom
