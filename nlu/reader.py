@@ -22,14 +22,14 @@ from .grammar.parser import Budget, Chart, TooComplex
 from .meaning.context import Context, Discourse, Pending
 from .words.lexicon import inflections
 from .words.repairs import Repair, Repairer
-from .words.tidying import tidied_versions, without_a_stray, without_remarks
+from .words.tidying import last_clauses, tidied_versions, without_a_stray, without_remarks
 from .words.tokens import Token, tokenize
 from .words.vocabulary import Lookup, Vocabulary
 
 LIKELY_ASIDE = 1.5  # up to this cost, "not for the arm" beats every guess
 LONGEST_GIST = 30  # words
 LONGEST_TAUGHT_WORD = 6
-_DEFINING = frozenset({"means", "mean", "forget", "unlearn", "define", "word", "verb"})
+_DEFINING = frozenset({"means", "mean", "meaning", "forget", "unlearn", "define", "word", "verb"})
 
 
 class Reader:
@@ -94,14 +94,19 @@ class Reader:
                 plain = outcome
         aside = self._attempt(tokens, category="Aside")
         if aside and aside.cost <= LIKELY_ASIDE:
-            return aside
+            return self._closing_question(tokens) or aside
         if plain and not isinstance(plain.request, NotUnderstood):
             aside = None
-        elif guess := self._main_clause(tokens) or self._gist(tokens):
+        elif guess := (
+            self._main_clause(tokens) or self._closing_question(tokens) or self._gist(tokens)
+        ):
             return guess
         plain = aside or plain
         doubtful = self._repaired(tokens, sure=False) if _may_be_misheard(plain) else None
         if doubtful and not doubtful.failed:
+            asking, said = doubtful.request, plain and plain.request
+            if isinstance(asking, DidYouMean) and isinstance(said, Declined):
+                return replace(doubtful, request=replace(asking, missing=said.words))
             return doubtful
         return plain or self._unreadable(tokens, unknown, reached)
 
@@ -119,18 +124,37 @@ class Reader:
                 return outcome
         return None
 
+    def _closing_question(self, tokens: list[Token]) -> Outcome | None:
+        """ "I can't see the mug, where is it?": the remark only says what "it" is."""
+        for start in last_clauses(self._vocabulary, self._text, tokens):
+            remark = self._attempt(tokens[:start], category="Mention")
+            discourse = self._discourse
+            if remark and not remark.failed:
+                discourse = replace(discourse, salient=remark.mentioned, last=None)
+            reader = Reader(self._text, self._situation, self._vocabulary, discourse)
+            reader._budget, reader.log = self._budget, self.log
+            outcome = reader._attempt(tokens[start:], category="Closing")
+            if outcome and not outcome.failed and outcome.mentioned:
+                return outcome
+        return None
+
     def _gist(self, tokens: list[Token]) -> Outcome | None:
         """The plain sentence that this one seems to amount to, read in its place."""
         if len(tokens) > LONGEST_GIST:
             return None
-        parses = self._chart(tokens).parses("Gist")
-        for sentence in plain_sentences(parses, self._vocabulary.lexicon):
+        chart = self._chart(tokens)
+        # What begins as an order is no question, and the other way round.
+        ordering, asking = (chart.longest(cue, 0) > 0 for cue in ("Ordering", "Questioning"))
+        for sentence in plain_sentences(chart.parses("Gist"), self._vocabulary.lexicon):
             reader = Reader(sentence, self._situation, self._vocabulary, self._discourse)
             outcome = reader._attempt(reader._tokens())
             self.log += reader.log
             if not outcome or outcome.failed:
                 continue
-            if has_effects(outcome.request):
+            acting = has_effects(outcome.request) or isinstance(outcome.request, AskWhere)
+            if acting if asking else ordering and not acting:
+                continue
+            if acting:
                 return _asking(sentence)
             said = () if isinstance(outcome.request, Control) else (("", sentence),)
             return replace(outcome, taken_as=(*said, *outcome.taken_as))
@@ -147,7 +171,7 @@ class Reader:
         """From the smallest change to the greatest."""
         tidied = tidied_versions(self._vocabulary, tokens)
         if not has_unknown:
-            yield from map(self._attempt, tidied)
+            yield from map(self._attempt, (*self._with_phrase_last(tokens), *tidied))
         for version in (tokens, *tidied[-1:]):
             yield self._repaired(version, sure=True)
         if has_unknown:
@@ -156,6 +180,15 @@ class Reader:
             tried = map(self._attempt, without_a_stray(self._vocabulary, tokens))
             readable = [outcome for outcome in tried if outcome and not outcome.failed]
             yield best(sorted(readable, key=lambda outcome: outcome.cost)) if readable else None
+
+    def _with_phrase_last(self, tokens: list[Token]) -> Iterator[list[Token]]:
+        """ "At step 2" or "in detail" may stand anywhere; the grammar expects it at the end."""
+        chart, at = self._chart(tokens), 0
+        while at < min(len(tokens), LONGEST_GIST):
+            end = chart.longest("Floating", at)
+            if at < end < len(tokens):
+                yield [*tokens[:at], *tokens[end:], *tokens[at:end]]
+            at = max(end, at + 1)
 
     def _attempt(
         self, tokens: Sequence[Token], learning: bool = False, category: str = "Sentence"

@@ -42,7 +42,7 @@ class Permit:
 class Control:
     word: Literal[
         "stop", "resume", "go_ahead", "undo", "restore", "cancel", "yes", "no", "repeat",
-        "shorter", "longer", "proof", "help", "hello", "thanks", "goodbye", "okay",
+        "shorter", "longer", "proof", "help", "hello", "thanks", "goodbye", "okay", "who",
     ]  # fmt: skip
 
 
@@ -152,7 +152,8 @@ class Which:
     """A question that a description alone answers: "which is smallest", "how many blocks"."""
 
     things: tuple[str, ...]
-    form: Literal["name", "count", "whether"] = "name"
+    form: Literal["name", "count", "whether", "verdict"] = "name"  # a verdict names nothing
+    towers: bool = False  # each thing is the top of a tower
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,13 +164,20 @@ class Whether:
 
 @dataclass(frozen=True, slots=True)
 class AttributeOf:
+    """Known are color, shape, size, surface, name, looks and distance; weight, say, is not."""
+
     thing: str
-    attribute: str  # color, shape, size, surface, name; others, such as weight, are unknown
+    attribute: str
+    others: tuple[str, ...] = ()  # asked about too; for a distance, its other end
 
 
 @dataclass(frozen=True, slots=True)
 class DidYou:
+    """About the conversation's actions: whether, when, how often, to what, and what was asked."""
+
     action: ActionPattern
+    form: Literal["whether", "when", "times", "name", "count", "spared", "asked"] = "whether"
+    among: frozenset[str] | None = None  # "which blocks did you move"
 
 
 # Teaching
@@ -215,7 +223,10 @@ class Forget:
 
 @dataclass(frozen=True, slots=True)
 class ListRules:
-    pass
+    """The rules, or else what people have taught: of one kind, of any, or about one word."""
+
+    taught: Literal["name", "word", "property", "any"] | None = None
+    word: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,6 +252,7 @@ class AskWhere:
 @dataclass(frozen=True, slots=True)
 class DidYouMean:
     sentence: str  # a yes reads this sentence
+    missing: str = ""  # the description in the sentence as said that nothing fits
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,7 +262,7 @@ class Declined:
     cause: Literal[
         "negated", "reported", "deferred", "own_voice", "no_such_object", "immovable",
         "no_referent", "nothing_asked", "unclear_same", "ambiguous", "out_of_scope",
-        "reserved_word", "no_earlier_place", "too_few",
+        "reserved_word", "no_earlier_place", "too_few", "no_inside",
     ]  # fmt: skip
     words: str = ""  # the part of the sentence at fault
 

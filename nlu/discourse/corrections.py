@@ -58,6 +58,8 @@ def _corrected(context: Context, correction: Node) -> Request:
     if pending and correction.name in ("other_thing", "other_place"):
         reply = answer if correction.name == "other_thing" else answer_place
         return reply(context, correction.args[0])
+    if pending and correction.name == "replacing":
+        return answer(context, correction.args[1])
     if correction.name == "other_move":
         correction = Node("command", (Node("put", correction.args),))
     if correction.name in requests:

@@ -38,7 +38,7 @@ def objects_of(context: Context, request: Request | None) -> list[str]:
 def answer(context: Context, things: Node) -> Request:
     pending = context.discourse.pending
     if pending and pending.offered:
-        return _with_other(context, pending.offered, things)
+        return _in_place_of_doubted(context, pending.offered, things)
     if not pending or pending.slot is None:
         find(context, things, "mention")
         raise nothing_asked()
@@ -46,6 +46,17 @@ def answer(context: Context, things: Node) -> Request:
     if not isinstance(pending.question, AskWhich):
         return answer_place(context, Node("onto", (things,)))
     raise Answered(pending, _picked(context, pending, pending.question.candidates, things))
+
+
+def _in_place_of_doubted(context: Context, offered: Request, things: Node) -> Request:
+    """ "Did you mean ...?" "No, the mug." Of two objects, it replaces the one of its kind."""
+    named, new = objects_of(context, offered), one(context, things, "mover")
+    if new in named:
+        return offered
+    slots = alike(context, named, new) if named[1:] else named
+    if len(slots) != 1:
+        raise Trouble(Declined("ambiguous"))
+    return substitute(offered, slots[0], new)
 
 
 def _picked(
@@ -137,14 +148,14 @@ def _preview_of(command: Request) -> Request:
 
 def slots_for(context: Context, request: Request, new: str) -> list[str]:
     """Which of a request's objects a new one may stand for: one of its own kind, or the subject."""
-    named, scene = objects_of(context, request), context.scene
-    if len(named) < 2 or new in named:
-        return named[:1]
-    wordings = context.vocabulary.wordings
-    for kind in (lambda id: wordings[id].name, lambda id: scene.things[id].shape):
-        if alike := [id for id in named if kind(id) == kind(new)]:
-            return alike
-    return named[:1]
+    named = objects_of(context, request)
+    return (new not in named and alike(context, named, new)) or named[:1]
+
+
+def alike(context: Context, ids: list[str], model: str) -> list[str]:
+    wordings, things = context.vocabulary.wordings, context.scene.things
+    namesakes = [id for id in ids if wordings[id].name == wordings[model].name]
+    return namesakes or [id for id in ids if things[id].shape == things[model].shape]
 
 
 def _swapped(context: Context, request: Request, things: Node) -> Request:

@@ -72,6 +72,10 @@ class Chart:
         whole = [(tree, cost) for end, tree, cost in self._edges(category, 0) if end == length]
         return sorted(whole, key=lambda parse: parse[1])
 
+    def longest(self, category: str, start: int) -> int:
+        """Where the longest `category` that begins here ends, or `start` if there is none."""
+        return max((end for end, _, _ in self._edges(category, start)), default=start)
+
     def _edges(self, category: str, start: int) -> Sequence[Edge]:
         if (edges := self._found.get((category, start))) is None:
             terminal = category[0] == "<"

@@ -29,6 +29,7 @@ from .objects.referents import several
 MOST_AXIOMS = 24
 STEP, HEIGHT = Variable("I"), Variable("N")
 A, B = Variable("A"), Variable("B")
+_UNCOUNTED = ("fruit", "food")
 
 rules: Meanings[list[Axiom]] = Meanings()
 
@@ -46,7 +47,8 @@ def is_general(things: Node | None) -> bool:
     if things is None or things.name != "thing":
         return things is None
     det, _, head, _, said = things.args
-    bare = det is None and is_plural(head) and not said.text.startswith(("those", "these"))
+    many = is_plural(head) or (head.name == "noun" and head.args[0] in _UNCOUNTED)
+    bare = det is None and many and not said.text.startswith(("those", "these"))
     return bare or bool(det and det.name in ("some", "every", "another"))
 
 
@@ -213,6 +215,13 @@ def forbid(context: Context, deed: Node, strength: str) -> list[Axiom]:
     return [
         _banned(strength, *pair) for pair in itertools.product(movers, _supports(context, place))
     ]
+
+
+@rules
+def _softened(context: Context, rule: Node) -> list[Axiom]:
+    """Any rule, with "usually" or "if you can help it"."""
+    args = ("usually" if part == "always" else part for part in rule.args)
+    return rules.of(context, Node(rule.name, tuple(args)))
 
 
 def _sized(case: Case, size: str) -> Case:

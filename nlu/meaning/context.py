@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from ...world.goals import Goal
+from ...world.logic import Axiom
 from ...world.requests import (
     AskWhere,
     AskWhich,
@@ -49,6 +50,7 @@ class Discourse:
     command: Command | None = None
     changed: bool = False  # something has moved since that command was given
     previewed: Goal | None = None
+    rules: tuple[Axiom, ...] = ()  # those taught in this conversation
     seen: Scene | None = None
     former_places: dict[str, Placement] = field(default_factory=dict)  # for "put it back"
 

@@ -201,6 +201,15 @@ def _unstack(context: Context, things: Node) -> Deed:
 
 
 @deeds
+def _invert(context: Context, things: Node) -> Deed:
+    found = choose(context, things, "mention")
+    if not found.tower or len(found.ids) > 1:
+        raise Trouble(Declined("out_of_scope"))
+    order = (TABLE, *reversed(everything_in(context, found)))
+    return Deed("arrange", order[1:], tuple(Rests(up, down) for down, up in pairwise(order)))
+
+
+@deeds
 def _swap(context: Context, first: Node, second: Node | None) -> Deed:
     scene = context.scene
     ids = several(context, first, "mover") + (several(context, second, "mover") if second else ())

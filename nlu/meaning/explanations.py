@@ -19,10 +19,15 @@ from .objects.referents import one, several
 from .places import conditions_for
 
 
+def _is_to_anywhere(deed: Node) -> bool:
+    """Of the past, "put it down" and "put it there" mean wherever it went."""
+    return deed.name == "put_down" or (deed.name == "put" and deed.args[1].name == "there")
+
+
 def past_deed(context: Context, tree: Node, when: When = None) -> Deed:
     cost = context.cost
-    if tree.name == "put" and tree.args[1].name == "there":
-        tree = Node("put_down", tree.args[:1])  # wherever it went
+    if _is_to_anywhere(tree):
+        tree = Node("put_down", tree.args[:1])
     deed = in_the_past(context, when, lambda: deeds.of(context, tree))
     if tree.name == "put":
         # What was done is already so, which makes the question no less likely.
@@ -50,7 +55,7 @@ def pattern_of(context: Context, deed: Deed) -> ActionPattern:
 
 def action_of(context: Context, tree: Node, when: When = None) -> ActionPattern:
     pattern = pattern_of(context, past_deed(context, tree, when))
-    return replace(pattern, support=None) if tree.name == "put_down" else pattern
+    return replace(pattern, support=None) if _is_to_anywhere(tree) else pattern
 
 
 @requests
@@ -234,7 +239,7 @@ def _what_if(context: Context, supposed: Node, result: Node | None) -> Request:
         request = asked.WhatIf(placed=goal_of(context, first).conditions)
     else:
         request = asked.WhatIf(doing=_supposed_goal(context, first))
-    if result is None:
+    if result is None or is_anything(result.args[0]):
         return request
     if result.name == "doing":
         return replace(request, then=_supposed_goal(context, result.args[0]))

@@ -1,7 +1,9 @@
 """Joins the clauses of a command into goals."""
 
+from ...world.actions import Action
 from ...world.goals import Goal, Is, Rests
-from ...world.requests import AskWhere, Command, Control, Declined, Permit, Request
+from ...world.logic import Variable, occurs
+from ...world.requests import AskWhere, Command, Control, Declined, Forget, Permit, Request
 from ...world.scene import HAND, TABLE
 from ..grammar.tree import Node, Said
 from . import towers  # noqa: F401 - adds its deed
@@ -97,6 +99,13 @@ def command(context: Context, steps: Node) -> Request:
         raise
 
 
+@requests
+def _drop_it(context: Context) -> Request:
+    if context.scene.held and not context.discourse.pending:
+        return command(context, Node("put_down", (None,)))
+    return Control("cancel")
+
+
 def held_back(context: Context) -> frozenset[str]:
     """What the last command forbade the robot to move, if nothing came of that command."""
     discourse = context.discourse
@@ -120,7 +129,10 @@ def _permit(context: Context, things: Node | None) -> Request:
         return Permit(held)
     if things is None:
         raise Trouble(Declined("nothing_asked"))
-    return Permit(frozenset(several(context, things)))
+    ids = frozenset(several(context, things))
+    bans = [occurs(Action(id).term, Variable("I"), False) for id in ids - held_back(context)]
+    rule = next((rule for rule in context.discourse.rules if rule.head in bans), None)
+    return Forget("rule", axiom=rule) if rule else Permit(ids)
 
 
 @requests

@@ -15,6 +15,7 @@ from .context import Context, Trouble, requests, unknown_word
 from .deeds import deeds
 from .goals import held_back
 from .objects.descriptions import said_of
+from .objects.matching import has_color
 from .objects.referents import one, several
 from .scene_questions import whether
 
@@ -67,6 +68,10 @@ def _teach_name(context: Context, thing: Node, title: Said) -> Request:
     id, words = one(context, thing), title.text.split()
     if all(word in vocabulary.lexicon.reserved for word in words) and title.text not in ("a", "i"):
         raise Trouble(Declined("reserved_word", title.raw))
+    lexicon = vocabulary.lexicon
+    if title.text in lexicon.colors and not has_color(context, id, title.text, True):
+        if any(has_color(context, other, title.text, False) for other in context.scene.things):
+            raise Trouble(Declined("reserved_word", title.raw))
     # "Call the mug red" or "name the pig please" are more likely something else.
     context.cost += 0.3 * all(map(vocabulary.knows, words))
     return told.TeachName(id, title.raw)
@@ -95,7 +100,8 @@ def _teach_word(context: Context, word: Said, meaning: Said) -> Request:
     parts = meaning.text.removeprefix("to ").split()
     verb = [part for part in parts if part not in ("something", "things", "it")] or parts
     lemma = vocabulary.lexicon.lemmas.get(verb[0], verb[0]) if verb[0].endswith("ing") else verb[0]
-    return told.TeachWord(word.text, " ".join([lemma, *verb[1:]] if len(parts) <= 3 else parts))
+    slotted = len(parts) <= 3 or parts[1] not in verb
+    return told.TeachWord(word.text, " ".join([lemma, *verb[1:]] if slotted else parts))
 
 
 @requests
@@ -137,6 +143,13 @@ def _list_rules(context: Context) -> Request:
 
 
 @requests
+def _list_lessons(
+    context: Context, kind: Literal["name", "word", "property", "any"], word: Said | None
+) -> Request:
+    return told.ListRules(kind, word.text if word else None)
+
+
+@requests
 def _forget(context: Context, kind: Kind) -> Request:
     return told.Forget(kind)
 
@@ -144,9 +157,14 @@ def _forget(context: Context, kind: Kind) -> Request:
 @requests
 def _forget_that(context: Context) -> Request:
     lessons = told.TeachName | told.TeachWord | told.TeachProperty | told.TeachRule
-    if context.discourse.pending and not isinstance(context.discourse.last, lessons):
-        return told.Control("cancel")
-    return told.Forget()
+    discourse = context.discourse
+    if isinstance(discourse.last, lessons):
+        return told.Forget()
+    # After a refusal it is the rule that stood in the way. An older lesson is never lost so.
+    refused = isinstance(discourse.last, told.Command | told.WhyNot) and not discourse.changed
+    if refused and discourse.rules and not discourse.pending:
+        return told.Forget("rule", axiom=discourse.rules[-1])
+    return told.Control("cancel")
 
 
 @requests

@@ -1,13 +1,13 @@
 """Where things are to go, as conditions of a goal."""
 
 from ...world.goals import AtSpot, Beside, Condition, InRegion, Rests
-from ...world.requests import AskWhere, Declined
+from ...world.requests import AskWhere, AskWhich, Declined
 from ...world.scene import HAND, TABLE, Placement
 from ..grammar.tree import Node
 from .context import Context, Meanings, Trouble
 from .objects import stacks
 from .objects.descriptions import said_of
-from .objects.referents import choose, one
+from .objects.referents import choose, one, several
 from .objects.space import region_goal
 
 places: Meanings[list[Condition]] = Meanings()
@@ -30,8 +30,12 @@ def _all_on(context: Context, support: str) -> list[Condition]:
 
 @places
 def _onto(context: Context, support: Node) -> list[Condition]:
-    base = one(context, support, "support")
-    return _all_on(context, base)
+    bases = choose(context, support, "support").ids
+    if len(bases) == 1:
+        return _all_on(context, bases[0])
+    if len(bases) != len(context.movers) or not set(bases).isdisjoint(context.movers):
+        raise Trouble(AskWhich(bases), said_of(support))
+    return [Rests(*pair) for pair in zip(context.movers, bases, strict=True)]
 
 
 @places
@@ -68,9 +72,22 @@ def _within(context: Context, area: Node) -> list[Condition]:
 
 @places
 def _inside(context: Context, container: Node) -> list[Condition]:
-    """The arm has no way to put one thing into another, or between two."""
+    """The arm has no way to put one thing into another."""
     one(context, container, "support")
-    raise Trouble(Declined("out_of_scope", f"in {said_of(container).text}"))
+    raise Trouble(Declined("no_inside"))
+
+
+@places
+def _midway(context: Context, pair: Node) -> list[Condition]:
+    """Between two in a tower is a storey of its own; between two others, a spot on the table."""
+    scene, thing = context.scene, context.movers[0]
+    ends = sorted(several(context, pair), key=lambda id: stacks.level(scene, id))
+    if context.movers[1:] or len(ends) != 2 or thing in ends or scene.held in ends:
+        raise Trouble(AskWhere(thing))
+    if ends[0] in scene.beneath(ends[1]):
+        return [Rests(thing, ends[0]), Rests(ends[1], thing)]
+    (x1, y1, _), (x2, y2, _) = (scene.places[id].position for id in ends)
+    return [AtSpot(thing, ((x1 + x2) / 2, (y1 + y2) / 2))]
 
 
 @places

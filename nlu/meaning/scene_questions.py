@@ -4,6 +4,7 @@ from functools import partial
 from typing import Literal
 
 from ...world import requests as asked
+from ...world.actions import ActionPattern
 from ...world.requests import Declined, Request, When
 from ...world.scene import HAND, TABLE
 from ..grammar.tree import Node, Said, members
@@ -35,18 +36,58 @@ def _where(context: Context, things: Node, at: Node | str | None) -> Request:
 def _attribute(context: Context, things: Node, attribute: str | Said) -> Request:
     name = attribute.text if isinstance(attribute, Said) else attribute
     found = choose(context, things, "mention")
-    if found.tower:
-        return asked.Which(everything_in(context, found), "count" if name == "height" else "name")
-    if len(found.ids) > 1:
-        return asked.Which(found.ids)
-    return asked.AttributeOf(found.ids[0], "size" if name == "height" else name)
+    if found.tower and name in ("height", "size", "looks", "material", "color"):
+        return asked.Which(found.ids, towers=True)
+    first, *others = everything_in(context, found)
+    return asked.AttributeOf(first, "size" if name == "height" else name, tuple(others))
 
 
 @requests
-def _did_you(context: Context, deed: Node) -> Request:
-    if deed.args and isinstance(things := deed.args[0], Node) and is_anything(things):
-        return asked.DescribePlan()
-    return asked.DidYou(action_of(context, deed))
+def _distance(context: Context, thing: Node, other: Node) -> Request:
+    return asked.AttributeOf(one(context, thing), "distance", (one(context, other),))
+
+
+@requests
+def _either_or(context: Context, things: Node, first: Node, second: Node) -> Request:
+    """ "Is it on the mug or on the box" asks about whichever of the two seems to be so."""
+    fits_second = _fitting(context, several(context, things), second, plural=True)
+    return whether(context, Node("fact", (things, second if fits_second else first, "now")), None)
+
+
+@requests
+def _did_you(context: Context, deed: Node, form: Literal["whether", "when", "times"]) -> Request:
+    things = deed.args[0] if deed.args else None
+    if isinstance(things, Node) and is_anything(things):
+        return _moved_ones(context, "name", None, deed.args[1] if deed.name == "put" else None)
+    return asked.DidYou(action_of(context, deed), form)
+
+
+@requests
+def _moved_ones(
+    context: Context,
+    form: Literal["name", "count", "spared"],
+    kind: Node | None,
+    place: Node | None,
+) -> Request:
+    pattern = ActionPattern("move")
+    if place is not None:
+        if place.name not in ("onto", "onto_table"):
+            raise Trouble(Declined("out_of_scope"))
+        pattern = ActionPattern("putdown", None, one(context, *place.args) if place.args else TABLE)
+    return asked.DidYou(pattern, form, _some_of(context, _candidates(context, kind)))
+
+
+@requests
+def _last_asked(context: Context) -> Request:
+    return asked.DidYou(ActionPattern("move"), "asked")
+
+
+def _some_of(context: Context, ids: tuple[str, ...]) -> frozenset[str] | None:
+    return frozenset(ids) if len(ids) < len(context.scene.things) else None
+
+
+def _is_bare(things: Node) -> bool:
+    return things.name != "thing" or not (things.args[1] or things.args[3])
 
 
 def _is_indefinite(things: Node) -> bool:
@@ -68,9 +109,10 @@ def whether(context: Context, fact: Node, at: Node | str | None) -> Request:
     if inner.name not in states:
         ids = several(context, things)
         kind = things.args[2] if things.name == "thing" else Node("any_kind")
+        kind = Node("any_kind") if inner.name in ("compared", "between") else kind
         peers = Node("thing", (Node("every"), None, kind, None, things.args[-1]))
         fitting = _fitting(context, _candidates(context, peers), state, plural=False)
-        return asked.Which(tuple(id for id in ids if id in fitting), "whether")
+        return asked.Which(ids if set(ids) <= set(fitting) else (), "verdict")
     if when is None:
         return asked.Whether(claims_of(context, things, state))
     return asked.Whether(
@@ -105,14 +147,16 @@ def _which(
     context: Context, form: Form, kind: Node | None, state: Node | None, at: Node | str | None
 ) -> Request:
     ids, when = _candidates(context, kind), when_of(at)
-    among = frozenset(ids) if len(ids) < len(context.scene.things) else None
+    among = _some_of(context, ids)
     towers = kind is not None and kind.name == "thing" and kind.args[2].name == "tower"
     if state is None or (state.name == "on_table" and (form != "name" or towers)):
         context.group = ids
-        return asked.Which(ids, form)
+        return asked.Which(ids, form, towers)
+    if form == "name" and kind is None and state.name == "among" and _is_bare(state.args[0]):
+        return _attribute(context, state.args[0], "looks")  # "what is Percy"
     if towers:
         tops = narrow(context, Search(list(ids), False, False, True), members(state))
-        return asked.Which(tuple(tops), form)
+        return asked.Which(tuple(tops), form, towers=True)
     if request := _for_the_rules(context, form, among, state, when):
         return request
     comparing = state.name in ("rank", "nearest", "farthest", "size", "storey")

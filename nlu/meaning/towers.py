@@ -32,6 +32,15 @@ def _build(context: Context, storeys: Node | None, base: Node | None) -> Deed:
     return Deed("arrange", tuple(order), tuple(conditions))
 
 
+@deeds
+def _build_of(context: Context, things: Node, storeys: Node) -> Deed:
+    """ "Stack the blocks with red on top": where only the ends are given, the rest go between."""
+    heading, *tiers = storeys.args
+    if all(tier.args[1] in ("top", "bottom") for tier in tiers):
+        tiers.insert(1, Node("storey_of", (things, "middle")))
+    return _build(context, Node("storeys", (heading, *tiers)), None)
+
+
 def _ordered(context: Context, heading: str | None, *storeys: Node) -> list[str]:
     heights = [storey.args[1] for storey in storeys]
     groups = [_group(context, storey.args[0]) for storey in storeys]
@@ -41,10 +50,18 @@ def _ordered(context: Context, heading: str | None, *storeys: Node) -> list[str]
             heights[::-1],
             [group[::-1] if heading else group for group in groups[::-1]],
         )
+    # In "green, blue and red, with green at the bottom", the last word on each object counts.
     named = {group[0] for group in groups if len(group) == 1}
     places = {"bottom": 0, "top": 2}
     by_height = sorted(zip(heights, groups, strict=True), key=lambda pair: places.get(pair[0], 1))
-    return [id for _, group in by_height for id in group if len(group) == 1 or id not in named]
+    placed = {group[0] for height, group in by_height if height and len(group) == 1}
+    order = (
+        id
+        for height, group in by_height
+        for id in group
+        if id not in (named if len(group) > 1 else () if height else placed)
+    )
+    return list(dict.fromkeys(order))
 
 
 def _group(context: Context, things: Node) -> list[str]:

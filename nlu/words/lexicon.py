@@ -24,7 +24,8 @@ class Lexicon:
         self.asides = [tuple(phrase.split()) for phrase in data["asides"]]
         self.reserved = frozenset(data["reserved"])
         self.small, self.weighty = frozenset(data["small"]), frozenset(data["weighty"])
-        self.framing = frozenset(data["framing"])
+        self.supposing = frozenset(data["supposing"])
+        self.framing = self.supposing.union(data["framing"])
         self.strays = frozenset(data["strays"])
         self.slips: dict[str, list[str]] = data["slips"]
         self.kinds: dict[str, list[str]] = data["kinds"]

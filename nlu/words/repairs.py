@@ -78,7 +78,8 @@ class Repairer:
         repairs = [Repair(at, at + 1, meant, len(word) > 2 or meant in slips) for meant in found]
         repairs += self._split_in_two(at)
         if not sure:
-            close = [*self._like_scene_words(word), *self._spelt_like(word)]
+            spelt = (w for w in self._spelt_like(word) if w not in self._unlike(word))
+            close = [*self._like_scene_words(word), *spelt]
             repairs += [
                 Repair(at, at + 1, w, False) for w in dict.fromkeys(close) if w not in found
             ]
@@ -128,9 +129,8 @@ class Repairer:
         return [" ".join(pair) for pair in halves if all(map(self._vocabulary.knows, pair))]
 
     def _like_scene_words(self, word: str) -> list[str]:
-        near = process.extract(
-            word, sorted(self._vocabulary.scene_words), scorer=OSA.distance, score_cutoff=3, limit=8
-        )
+        words = sorted(self._vocabulary.scene_words - self._unlike(word))
+        near = process.extract(word, words, scorer=OSA.distance, score_cutoff=3, limit=8)
         return [
             meant
             for meant, distance, _ in near
@@ -139,6 +139,13 @@ class Repairer:
             or _sound(meant) == _sound(word) != ""
             or (distance == 2 and meant[0] == word[0] and min(len(word), len(meant)) > 3)
         ]
+
+    def _unlike(self, word: str) -> frozenset[str]:
+        """A noun that ends its phrase is no slip for "big", or for the "tennis" of a ball."""
+        following = self._words[self._words.index(word) + 1 :][:1]
+        if not wordnet.object_noun(word) or any(w in self._vocabulary.phrases for w in following):
+            return frozenset()
+        return self._vocabulary.modifiers
 
     def _pairs(self, at: int) -> Iterator[tuple[int, str]]:
         for start in (at, at - 1):
@@ -155,6 +162,7 @@ class Repairer:
             for start, joined in self._pairs(at)
             for meant in sorted(self._vocabulary.scene_words)
             if len(_sound(meant)) > 2 and _sound(meant) == _sound(joined)
+            if self._words[start] not in self._lexicon.reserved
         ]
 
     def _slips_in_names(self) -> Iterator[Repair]:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from .tokens import Token
 from .vocabulary import Vocabulary
 
 LONGEST_STUTTER = 4
 MOST_VERSIONS = 7
+_ARTICLES = ("a", "the", "that")
 _PAUSE = re.compile(r"[,.;:!?\u2013\u2014]| - ")
 
 
@@ -29,21 +31,20 @@ def tidied_versions(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[To
 
 def without_a_stray(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[Token]]:
     """Each way to drop one of two small words in a row, as in "put it to on the mug"."""
-    small = [token.word in vocabulary.lexicon.strays for token in tokens]
+    words = [token.word for token in tokens]
+    small = [word in vocabulary.lexicon.strays for word in words]
     return [
         tokens[:at] + tokens[at + 1 :]
         for at in range(2, len(tokens) - 1)
         if small[at] and (small[at - 1] or small[at + 1])
+        # Without its "on", "the mug on the box" would be a list of two.
+        if small[at - 1] or words[at] in _ARTICLES or words[at + 1] not in _ARTICLES
     ][: 2 * MOST_VERSIONS]
 
 
 def without_remarks(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> list[list[Token]]:
     """Each way to drop whole clauses, from either end, that name nothing and set no condition."""
-    breaks = [
-        at
-        for at in range(1, len(tokens))
-        if _PAUSE.search(text[tokens[at - 1].end : tokens[at].start])
-    ]
+    breaks = _pauses(text, tokens)
     needed = [
         at
         for at, token in enumerate(tokens)
@@ -54,6 +55,19 @@ def without_remarks(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> l
     spans = [(start, end) for start in starts[:MOST_VERSIONS] for end in ends[-MOST_VERSIONS:]]
     clauses = [tokens[start:end] for start, end in spans if 0 < end - start < len(tokens)]
     return sorted(reversed(clauses), key=len, reverse=True)[:MOST_VERSIONS]
+
+
+def last_clauses(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> list[int]:
+    """Where a closing question may begin, after remarks that suppose nothing."""
+    supposing = vocabulary.lexicon.supposing
+    needed = (at for at, t in enumerate(tokens) if t.word in supposing or t.word == "step")
+    limit = next(needed, len(tokens))
+    return [at for at in _pauses(text, tokens) if at <= limit][-MOST_VERSIONS:]
+
+
+def _pauses(text: str, tokens: list[Token]) -> list[int]:
+    gaps = (text[before.end : token.start] for before, token in pairwise(tokens))
+    return [at for at, gap in enumerate(gaps, 1) if _PAUSE.search(gap)]
 
 
 def _is_aside(vocabulary: Vocabulary, words: Sequence[str], at: int) -> bool:

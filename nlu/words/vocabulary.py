@@ -132,6 +132,14 @@ class Vocabulary:
         return word in self.phrases and word not in self.lexicon.small
 
     @cached_property
+    def modifiers(self) -> frozenset[str]:
+        """Words that name no object by themselves."""
+        nouns = {word for name in self.names for word in name[-1:]}.union(
+            self.lexicon.kinds, self.lexicon.colors, (w.head for w in self.wordings.values())
+        )
+        return frozenset((self.scene_words | {"big", "small", "large"}) - nouns - {"table"})
+
+    @cached_property
     def spellable(self) -> list[str]:
         """What a misspelt word may have been meant for."""
         bare = (word for word in self.lexicon.spellings if word.isalpha() and len(word) > 3)

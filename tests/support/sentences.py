@@ -16,6 +16,7 @@ from whybot.assistant.settings import Settings
 from whybot.world.logic import Axiom, Term
 
 TABLE = Path(__file__).parents[1] / "dialogues" / "conversation" / "table.toml"
+KITCHEN = Path(__file__).parents[1] / "language" / "kitchen.toml"
 HARMLESS = "nothing that moves the arm or is remembered"
 
 
@@ -67,10 +68,13 @@ class Listener:
 
     def after(self, *earlier):
         if earlier != self._earlier:
-            for turn in ("forget everything", f"/scene {TABLE}", *earlier):
-                self.dialogue.say(turn)
-            self._earlier = earlier
+            self.afresh(*earlier)
         return self
+
+    def afresh(self, *earlier):
+        for turn in ("forget everything", f"/scene {TABLE}", *earlier):
+            self.dialogue.say(turn.replace("/scene kitchen", f"/scene {KITCHEN}"))
+        self._earlier = earlier
 
     def read(self, sentence):
         interpreter = copy.copy(self.dialogue.conversation._interpreter)

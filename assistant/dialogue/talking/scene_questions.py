@@ -1,11 +1,12 @@
 """Questions about what is on the table, now or earlier, and about what the robot did."""
 
+import math
 from collections.abc import Iterator
 
 from ....world.answers import Answer, Message, Ref, message
 from ....world.logic import Term, Variable, holds, occurs, relation
 from ....world.requests import AttributeOf, DescribeScene, DidYou, WhatIs, When, Where, Which
-from ....world.scene import FLOOR, HAND, TABLE, Scene, Source
+from ....world.scene import FLOOR, HAND, TABLE, Scene, Source, Thing
 from ..session import Session
 
 _MOST_NAMED = 12
@@ -131,6 +132,10 @@ def what_is(session: Session, request: WhatIs) -> Answer:
 def which(session: Session, request: Which) -> Answer:
     things, count = tuple(map(Ref, request.things)), len(request.things)
     verdict = [message("yes" if things else "no")] * (request.form == "whether")
+    if request.form == "verdict":
+        return _answer(message("yes" if things else "no"), about=request.things)
+    if request.towers:
+        return _towers(session.scene, request, verdict)
     if not things:
         return _answer(*verdict, message("which.none"))
     key = "many" if count > _MOST_NAMED else "name" if request.form == "name" else "count"
@@ -139,36 +144,104 @@ def which(session: Session, request: Which) -> Answer:
     )
 
 
+def _towers(scene: Scene, request: Which, verdict: list[Message]) -> Answer:
+    towers = [(*reversed(scene.beneath(top)), top) for top in request.things]
+    about = tuple(thing for tower in towers for thing in tower)
+    if not towers:
+        return _answer(*verdict, message("which.no_tower"))
+    if request.form == "name" and len(towers) == 1:
+        said = message("which.tower", count=len(about), things=tuple(map(Ref, about)))
+        return _answer(said, about=about)
+    each = _tower_messages(towers) if len(about) <= 2 * _MOST_NAMED else ()
+    return _answer(*verdict, message("which.towers", count=len(towers)), *each, about=about)
+
+
 def attribute_of(session: Session, request: AttributeOf) -> Answer:
-    thing = session.scene.things[request.thing]
-    value = getattr(thing, request.attribute) if request.attribute in _ATTRIBUTES else None
-    if value is None or (request.attribute, value) == ("shape", "mesh"):
-        key = "attribute.weight" if request.attribute == "weight" else "attribute.unknown"
-        return _answer(message(key, thing=Ref(thing.id)), about=(thing.id,))
-    if request.attribute == "name":
-        return _answer(message("attribute.name", thing=Ref(thing.id)), about=(thing.id,))
-    key = "attribute.as_named" if value in thing.name.split() else f"attribute.{request.attribute}"
-    key = "attribute.shape" if request.attribute == "shape" else key
-    said = message(key, thing=Ref(thing.id), value=value)
-    return _answer(said, literals=(Term(f"has_{request.attribute}", (thing.id, value)),))
+    scene, attribute = session.scene, request.attribute
+    about = (request.thing, *request.others)[:_MOST_NAMED]
+    if attribute == "distance":
+        metres = math.dist(*(scene.places[thing].position for thing in about))
+        thing, other = map(Ref, about)
+        said = message("attribute.distance", thing=thing, other=other, count=round(100 * metres))
+        return _answer(said, about=about)
+    if attribute == "looks":
+        return _answer(*(m for thing in about for m in _looks(scene, thing)), about=about)
+    things = [scene.things[thing] for thing in about]
+    known = [(t, value) for t in things if (value := _value(t, attribute)) and attribute != "name"]
+    return _answer(
+        *(_attribute(thing, attribute, alone=len(things) == 1) for thing in things),
+        literals=tuple(Term(f"has_{attribute}", (thing.id, value)) for thing, value in known),
+        about=about,
+    )
+
+
+def _value(thing: Thing, attribute: str) -> str | None:
+    value: str | None = getattr(thing, attribute) if attribute in _ATTRIBUTES else None
+    return None if (attribute, value) == ("shape", "mesh") else value
+
+
+def _attribute(thing: Thing, attribute: str, alone: bool) -> Message:
+    if (value := _value(thing, attribute)) is None:
+        key = "weight" if attribute == "weight" else "unknown"
+        return message(f"attribute.{key}", thing=Ref(thing.id))
+    as_named = alone and attribute in ("color", "size") and value in thing.name.split()
+    key = "as_named" if as_named else attribute
+    return message(f"attribute.{key}", thing=Ref(thing.id), value=value)
+
+
+def _looks(scene: Scene, id: str) -> Iterator[Message]:
+    thing = scene.things[id]
+    words = [word for word in (thing.size, thing.color) if word and word not in thing.name.split()]
+    yield _where_now(scene, id)
+    yield message("attribute.looks", words=" ".join([*words, thing.name]))
+    if thing.properties:
+        yield message("attribute.properties", properties=tuple(sorted(thing.properties)))
 
 
 def did_you(session: Session, request: DidYou) -> Answer:
-    pattern = request.action
-    matching = (
-        (step, action)
-        for episode in reversed(session.episodes)
-        if episode.outcome != "previewed"
-        for step, action in reversed(list(enumerate(episode.actions)))
-        if pattern.matches(action)
-    )
-    if found := next(matching, None):
-        step, action = found
-        return _answer(message("did.yes", action=action), literals=(occurs(action.term, step),))
-    thing = Ref(pattern.thing) if pattern.thing else message("did.anything")
-    key = "did.not_put" if pattern.support else f"did.not_{pattern.verb}"
-    about = tuple(filter(None, (pattern.thing, pattern.support)))
-    return _answer(message(key, thing=thing, support=Ref(pattern.support or TABLE)), about=about)
+    pattern, form = request.action, request.form
+    episodes = [episode for episode in session.episodes if episode.outcome != "previewed"]
+    if form == "asked":
+        said = (
+            message("did.asked", goal=episodes[-1].goal) if episodes else message("did.not_asked")
+        )
+        return _answer(said)
+    taken = [
+        (episode, step, action)
+        for episode in episodes
+        for step, action in enumerate(episode.actions)
+        if pattern.matches(action) and (request.among is None or action.thing in request.among)
+    ]
+    if form in ("name", "count", "spared"):
+        return _things_moved(session.scene, request, {action.thing for *_, action in taken})
+    if not taken:
+        thing = Ref(pattern.thing) if pattern.thing else message("did.anything")
+        key = "did.not_put" if pattern.support else f"did.not_{pattern.verb}"
+        about = tuple(filter(None, (pattern.thing, pattern.support)))
+        said = message(key, thing=thing, support=Ref(pattern.support or TABLE))
+        return _answer(said, about=about)
+    episode, step, action = taken[-1]
+    # One move is a pickup and a putdown.
+    times = sum(pattern.verb != "move" or each.verb == "pickup" for *_, each in taken) or 1
+    key = {"whether": "did.yes", "when": "did.when", "times": "did.times"}[form]
+    said = message(key, action=action, step=step, goal=episode.goal, count=times)
+    return _answer(said, literals=(occurs(action.term, step),))
+
+
+def _things_moved(scene: Scene, request: DidYou, moved: set[str]) -> Answer:
+    spared = request.form == "spared"
+    among = (t for t in scene.things if request.among is None or t in request.among)
+    things = tuple(thing for thing in among if (thing in moved) != spared)
+    key = "moved_to" if request.action.support else "moved"
+    if not things:
+        key = "spared_none" if spared else "moved_none"
+    elif len(things) > _MOST_NAMED:
+        key = "moved_many"
+    elif request.form != "name":
+        key = "spared" if spared else "moved_count"
+    support = Ref(request.action.support or TABLE)
+    said = message(f"did.{key}", things=tuple(map(Ref, things)), count=len(things), support=support)
+    return _answer(said, about=things)
 
 
 def _moment(session: Session, when: When) -> tuple[Scene, int] | None:

@@ -66,12 +66,14 @@ def forget(session: Session, request: Forget) -> Answer:
         return _answer(message(f"forget.no_{request.kind}"))
     unwanted = fitting if request.everything else fitting[-1:]
     many = message("forget.many", count=len(unwanted))
-    said = _forgotten(session, unwanted[0]) if len(unwanted) == 1 else many
+    said = _about(session, "forget", unwanted[0]) if len(unwanted) == 1 else many
     _unlearn(session, unwanted.__contains__)
     return _answer(said)
 
 
 def list_rules(session: Session, request: ListRules) -> Answer:
+    if request.taught:
+        return _list_lessons(session, Forget(request.taught, word=request.word))
     by_origin = {origin: [a for a in session.axioms if a.origin is origin] for origin in Origin}
     said = [message("rules.built_in", count=len(by_origin.pop(Origin.BUILT_IN)))]
     for origin, axioms in by_origin.items():
@@ -86,6 +88,17 @@ def list_rules(session: Session, request: ListRules) -> Answer:
     if not by_origin[Origin.TAUGHT]:
         said.append(message("rules.none_taught"))
     return _answer(*said)
+
+
+def _list_lessons(session: Session, wanted: Forget) -> Answer:
+    said = [
+        _about(session, "taught", lesson)
+        for lesson in session.lessons.all
+        if _is_meant(session, lesson, wanted)
+    ]
+    if wanted.word:
+        return _answer(*said or [message("taught.no_word", word=wanted.word)])
+    return _answer(message("taught.some" if said else "taught.nothing"), *said)
 
 
 def _said(rules: Iterable[Axiom]) -> tuple[Message, ...]:
@@ -109,12 +122,16 @@ def _is_meant(session: Session, lesson: Lesson, request: Forget) -> bool:
     )
 
 
-def _forgotten(session: Session, lesson: Lesson) -> Message:
+def _about(session: Session, section: str, lesson: Lesson) -> Message:
+    key = f"{section}.{lesson.kind}"
     if lesson.kind == "rule":
-        return message("forget.rule", rules=_said(session.lessons.rules_of(lesson)))
-    things = (t.id for t in session.scene.things.values() if identity(t) == lesson.subject)
-    thing = next(map(Ref, things), message("forget.absent_thing"))
-    return message(f"forget.{lesson.kind}", thing=thing, word=lesson.subject, value=lesson.value)
+        return message(key, rules=_said(session.lessons.rules_of(lesson)))
+    bearers = (t for t in session.scene.things.values() if identity(t) == lesson.subject)
+    names = (
+        message("name.the", noun=t.name) if lesson.kind == "name" else Ref(t.id) for t in bearers
+    )
+    thing = next(names, message("forget.absent_thing"))
+    return message(key, thing=thing, word=lesson.subject, value=lesson.value)
 
 
 def _learn(session: Session, *lessons: Lesson) -> None:

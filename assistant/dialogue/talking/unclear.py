@@ -18,6 +18,7 @@ _DECLINED: dict[str, tuple[Kind, Status]] = {
     "reserved_word": ("teach", "refused"),
     "no_earlier_place": ("goal", "refused"),
     "too_few": ("goal", "refused"),
+    "no_inside": ("goal", "refused"),
     "out_of_scope": ("other", "refused"),
 }
 
@@ -45,7 +46,8 @@ def ask_where(session: Session, request: AskWhere) -> Answer:
 
 def did_you_mean(session: Session, request: DidYouMean) -> Answer:
     asking = message("unclear.did_you_mean", sentence=request.sentence.rstrip(".?!"))
-    return Answer("goal", "clarify", (asking,))
+    absent = [message("declined.no_such_object.one", words=request.missing)] * bool(request.missing)
+    return Answer("goal", "clarify", (*absent, asking))
 
 
 def declined(session: Session, request: Declined) -> Answer:

@@ -13,6 +13,7 @@ from .matching import by_head, color_words, has_color, is_called, note_words
 
 Role = Literal["mover", "support", "reference", "mention"]
 STRETCH = 0.5  # the cost of each loosening of a word's meaning
+A_PLACE = 3.0  # "on the left" is a part of the table sooner than the object there
 SIZES = ("small", "medium", "large")
 
 
@@ -102,6 +103,8 @@ def _described(
     for part in parts:
         if part.name == "new":
             raise unknown_word(part.args[0])
+    if head.name == "headless" and role == "support" and all(map(_names_a_place, parts)):
+        context.cost += A_PLACE
     colors = list(dict.fromkeys(color_words(parts)))
     parts = [part for part in parts if part.name != "color"]
     several = is_plural(head) or bool(det and det.name == "every")
@@ -123,6 +126,10 @@ def _described(
     if head.name == "new":
         context.cost -= 1  # the noun is the trouble, whichever way the rest is read
     raise missing(said)
+
+
+def _names_a_place(part: Node) -> bool:
+    return part.name == "at" or part.args == ("middle",)
 
 
 # In the order tried: whether the noun, the colour and the place may be stretched.
@@ -159,8 +166,8 @@ def _fitting(
 
 def narrow(context: Context, search: Search, parts: Sequence[Node]) -> list[str]:
     for stage in (filters, selectors):
-        # The last selector said is applied first: "the biggest block on the left".
-        for part in reversed(parts):
+        # After size, the last selector said is applied first: "the biggest block on the left".
+        for part in sorted(reversed(parts), key=lambda part: part.name != "size"):
             if part.name in stage and search.ids:
                 search.ids = list(stage.of(context, part, search))
     return search.ids

@@ -11,6 +11,7 @@ from .descriptions import SIZES, Found, Search, everything_in, filters, find, se
 
 _LEVEL = ("left", "right", "front", "behind", "near", "next_to")
 _ROBOT = node("region", "robot")
+_SPOT = 0.03  # metres
 
 
 @filters
@@ -53,8 +54,19 @@ def related_to(context: Context, search: Search, relation: str, found: Found) ->
 @filters
 def _between(context: Context, search: Search, one: Node, other: Node) -> list[str]:
     ends = [find(context, end, "reference").ids for end in (one, other)]
+    if one is other:
+        ends = [ends[0][:1], ends[0][1:]]  # "between the two mugs"
     context.budget.spend(len(search.ids) * len(ends[0]) * len(ends[1]) // 4)
     return [id for id in search.ids if space.is_between(context.scene, id, *ends)]
+
+
+@filters
+def _at_spot(context: Context, search: Search, x: int, y: int, level: int | None) -> list[str]:
+    """In centimetres, as the robot names what nothing else tells apart."""
+    scene = context.scene
+    ids = [id for id in search.ids if stacks.level(scene, id) + 1 == (level or 1)]
+    off = {id: math.dist(scene.places[id].position[:2], (x / 100, y / 100)) for id in ids}
+    return space.least([id for id in ids if off[id] < _SPOT], off.__getitem__)
 
 
 @filters

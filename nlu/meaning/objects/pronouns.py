@@ -6,6 +6,8 @@ from ....world.requests import Declined, WhatHas, WhatIs, Which
 from ...grammar.tree import Said
 from ..context import Context, Trouble
 
+_ALIVE = ("animal", "duck")
+
 
 def _recent(context: Context) -> list[tuple[str, ...]]:
     """Groups of objects from the turn before, likeliest first; within a group none is likelier."""
@@ -20,7 +22,7 @@ def _recent(context: Context) -> list[tuple[str, ...]]:
 def it(context: Context, role: str, said: Said, reflexive: bool = False) -> tuple[str, ...]:
     if reflexive and context.movers:
         return context.movers
-    held = context.scene.held
+    held, things = context.scene.held, context.scene.things
     groups = [(id,) for id in reversed(context.moved)]
     groups += [(id,) for id in context.mentioned if role != "mover"]
     recent = [group for group in _recent(context) if group]
@@ -29,8 +31,13 @@ def it(context: Context, role: str, said: Said, reflexive: bool = False) -> tupl
         spoken_of = recent[0] if recent and len(recent[0]) == 1 else ()
         return tuple(dict.fromkeys((held, *spoken_of)))
     excluded = context.movers if role in ("support", "reference") else ()
-    for group in (*groups, *recent, (held,)):
-        if ids := tuple(id for id in group if id in context.scene.things and id not in excluded):
+    fitting = set(things)
+    last_resort: tuple[str | None, ...] = (held,)
+    if said.text in ("he", "him", "she", "her"):
+        last_resort = tuple(t.id for t in things.values() if t.shape in _ALIVE or t.nickname)
+        fitting = set(filter(None, last_resort))
+    for group in (*groups, *recent, last_resort):
+        if ids := tuple(id for id in group if id in fitting and id not in excluded):
             return tuple(id for id in ids if id)
     raise Trouble(Declined("no_referent", said.text))
 
@@ -49,10 +56,11 @@ def others(context: Context, ids: Sequence[str]) -> list[str]:
     under = [id for mover in context.movers for id in scene.beneath(mover)]
     here = {*context.mentioned, *under}
     before = set(discourse.salient[:1] if len(ids) == len(scene.things) else discourse.salient)
-    if not context.mentioned and len(ids) == len(scene.things) and before:
+    # In "the mug on the box and the other one on ...", it is the other of what moved.
+    models = context.moved[-1:] if context.mentioned else list(before)
+    if models and len(ids) == len(scene.things):
         # A bare "other one" is another of the same kind.
-        wordings = context.vocabulary.wordings
-        model = next(iter(before))
+        wordings, model = context.vocabulary.wordings, models[0]
         twins = [id for id in ids if wordings[id].name == wordings[model].name and id != model]
         alike = [id for id in ids if wordings[id].head == wordings[model].head and id != model]
         ids = [id for id in discourse.rivals if id in ids] or twins or alike or ids

@@ -96,20 +96,21 @@ def _preferences(context: Context, tree: Node, role: Role) -> list[Sequence[str]
     first = [context.moved if role == "mover" else (), recent[:1] * pointing, recent * pointing]
     clear = [id for id in scene.things if scene.is_clear(id)]
     if role == "mover":
-        return [*first, [scene.held or ""], clear]
+        return [*first, [scene.held or ""], clear, *_of_a_kind_in_play(context, tree, clear)]
     if role == "support":
         free = [id for id in clear if id != scene.held]
-        return [*first, free, _of_the_movers_kind(context, tree, free)]
+        return [*first, free, *_of_a_kind_in_play(context, tree, free)]
     return [*first, [action.thing for action in context.situation.actions], recent]
 
 
-def _of_the_movers_kind(context: Context, tree: Node, ids: Sequence[str]) -> list[str]:
+def _of_a_kind_in_play(context: Context, tree: Node, ids: Sequence[str]) -> list[list[str]]:
     """In "put the red block on the pink one", the pink one is a block."""
     if tree.name != "thing" or "one" not in said_of(tree).text.split():
         return []
     wordings = context.vocabulary.wordings
-    heads = {wordings[id].head for id in context.movers}
-    return [id for id in ids if wordings[id].head in heads]
+    groups = context.movers, context.mentioned, context.discourse.salient
+    kinds = ({wordings[id].head for id in group if id in wordings} for group in groups)
+    return [[id for id in ids if wordings[id].head in heads] for heads in kinds]
 
 
 def _misheard(context: Context, tree: Node, found: Found) -> list[str]:
