@@ -56,6 +56,12 @@ def _evidence(expected: Scene, observed: Scene, things: Sequence[str]) -> Iterat
         within_reach = math.dist(was.position[:2], now.position[:2]) < _TUMBLE + 2 * drop
         if now.support == FLOOR or (now.support != HAND and drop > _DROP and within_reach):
             yield Term("_dropped", (thing,))
+            yield from (
+                Term("_struck", (other, thing))
+                for other in things
+                if expected.supports[other] == TABLE
+                and math.dist(expected.places[other].position[:2], was.position[:2]) < _TUMBLE
+            )
 
 
 def _doubts(scene: Scene, axioms: tuple[Axiom, ...]) -> list[Term]:

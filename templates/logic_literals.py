@@ -67,6 +67,8 @@ def action_words(statement: Statement, say: Say) -> tuple[str, str]:
         words += [fill("logic.thing.itself")] * (len(arguments) - len(words))
     else:
         name, words = "other", [say(statement.core if name else arguments[0])]
+    if name == "pickup" and words == [fill("logic.thing.it")]:
+        name = "pickup_it"
     base, past = templates()[f"logic.action.{name}"]
     return base.format(*words), past.format(*words)
 
@@ -74,7 +76,7 @@ def action_words(statement: Statement, say: Say) -> tuple[str, str]:
 def predicate(statement: Statement, say: Say, form: str, bounded: bool = False) -> str:
     """What a literal says of its subject: "is on the mug"."""
     name, denied = statement.core.name, statement.denied
-    is_static = name in _STATICS or (statement.step is None and form == "past")
+    is_static = name in _STATICS or statement.step is None
     if is_static and form in ("past", "would"):
         form = "present"
     tense = _tense(statement, form, closed=name not in ("stable", "occluded"))
@@ -82,14 +84,15 @@ def predicate(statement: Statement, say: Say, form: str, bounded: bool = False) 
         tense = f"plural_{tense}"
     denied ^= statement.unknown and not tense.startswith("known")
     # An attribute's value may be spelt like an object's id, as the shape "mug" is.
+    has_a_value = name in _STATICS or measure_words(name) in templates()["logic.unknown.roles"]
     others = [
-        attribute_words(each) if name in _STATICS and isinstance(each, str) else say(each)
+        attribute_words(each) if has_a_value and isinstance(each, str) else say(each)
         for each in statement.arguments[1:]
     ]
     template, words = _template(statement, say, bounded)
     if denied and (opposite := templates().get(f"logic.predicate.{name}_denied")):
         template, denied = opposite, False
-    stem = words[:-2] if words.endswith(("ches", "shes", "sses", "xes")) else words[:-1]
+    verb, space, rest = words.partition(" ")
     return template.format(
         "",
         *others,
@@ -99,12 +102,39 @@ def predicate(statement: Statement, say: Say, form: str, bounded: bool = False) 
         a_words=with_article(words),
         be=_agree("be", tense, denied),
         have=_agree("have", tense, denied),
-        verb=_agree("verb", tense, denied).format(verb=words, stem=stem),
+        verb=_agree("verb", tense, denied).format(verb=verb, stem=_stem(verb)) + space + rest,
+        can=f"{_agree('can', 'present', denied)} {rest}",
     ).strip()
 
 
 def attribute_words(value: str) -> str:
     words: str = templates().get(f"logic.attribute.{value}", _words(value))
+    return words
+
+
+def measure_words(name: str) -> str:
+    words: str = templates().get(f"logic.measure.{name}", _words(name.removeprefix("has_")))
+    return words
+
+
+def _stem(verb: str) -> str:
+    if verb.endswith("ies"):
+        return f"{verb[:-3]}y"
+    return verb[:-2] if verb.endswith(("ches", "shes", "sses", "xes")) else verb[:-1]
+
+
+def _is_verb(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is", "as"))
+
+
+def _is_comparative(word: str) -> bool:
+    """Heavier, larger, bigger and taller, but not owner."""
+    stems = (f"{word[:-3]}y" * word.endswith("ier"), word[:-1], word[:-2], word[:-3])
+    return word.endswith("er") and any(s[-1:] == "y" or s in _adjectives() for s in stems)
+
+
+def _adjectives() -> list[str]:
+    words: list[str] = templates()["logic.unknown.adjectives"]
     return words
 
 
@@ -115,7 +145,7 @@ def _is_several(subject: tuple[Argument, ...]) -> bool:
 def is_adjective(name: str) -> bool:
     last = name.rpartition("_")[2]
     endings = tuple(templates()["logic.unknown.adjective_endings"])
-    return last in templates()["logic.unknown.adjectives"] or last.endswith(endings)
+    return last in _adjectives() or (last.endswith(endings) and not last.endswith(("oy", "ay")))
 
 
 def _tense(statement: Statement, form: str, closed: bool) -> str:
@@ -148,20 +178,30 @@ def _template(statement: Statement, say: Say, bounded: bool) -> tuple[str, str]:
     prepositions = known["logic.unknown.prepositions"]
     if count == 0:
         kind = "proposition_holds"
+    elif first == "can" and rest and count < 3:
+        kind = "able" if count == 1 else "able_to"
+    elif (
+        count == 1 and rest and (first in ("do", "dont", "no", "never", "must") or _is_verb(first))
+    ):
+        kind = "deed" if _is_verb(first) else "marked"
     elif count == 1:
         quality = is_adjective(name) or first in ("too", "not", *prepositions) or not name
         kind = "possession" if first == "has" else "adjective" if quality else "noun"
         words = words or "true"
     elif count > 2:
         kind = "tuple"
+    elif _is_verb(first) and (not rest or last in prepositions) and not bounded:
+        kind = "verb"
     elif last in prepositions:
         kind = "link"
+    elif words in known["logic.unknown.roles"]:
+        kind = "role"
     elif first == "has" or bounded or isinstance(statement.arguments[1], int):
         kind = "attribute"
-    elif last.endswith("er") and is_adjective(last[:-2].replace("i", "y", last.endswith("ier"))):
+    elif _is_comparative(last):
         kind = "comparative"
     else:
-        kind = "verb" if words == last and last[-1:] == "s" and last[-2:] != "ss" else "tuple"
+        kind = "same" if first == "same" else "shared" if last.endswith("ible") else "tuple"
     return known[f"logic.unknown.{kind}"], words
 
 

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 
+from ..world.colors import PALETTE
 from ..world.logic import (
     ANY,
+    Aggregate,
     Argument,
     Axiom,
     Comparison,
@@ -17,8 +19,10 @@ from ..world.logic import (
     parts,
     step_variables,
 )
+from ..world.scene import WIDTHS
 from .catalog import fill, join, number_word, templates, with_article
-from .logic_literals import Statement, attribute_words, predicate, statement_of
+from .logic_literals import Statement, attribute_words, measure_words, predicate, statement_of
+from .logic_measures import measured, variables_in
 
 Namer = Callable[[str], str]
 
@@ -30,7 +34,8 @@ def value_words(value: Argument, name: Namer) -> str:
     match value:
         case str():
             named = name(value)
-            return named.replace("_", " ") if named == value else named
+            is_attribute_value = named == f"the {value}" and (value in PALETTE or value in WIDTHS)
+            return value.replace("_", " ") if named == value or is_attribute_value else named
         case int():
             return number_word(value)
         case Variable("_"):
@@ -42,10 +47,6 @@ def value_words(value: Argument, name: Namer) -> str:
     return str(value)
 
 
-def variables_in(*items: Argument | Premise | None) -> set[Variable]:
-    return {part for item in items for part in parts(item) if isinstance(part, Variable)}
-
-
 class Nouns:
     """What has been said of a rule so far. `draft` counts the mentions in an earlier wording."""
 
@@ -54,7 +55,6 @@ class Nouns:
         self._repeated = [variable for variable, count in (draft or {}).items() if count > 1]
         self.steps: frozenset[Argument] = frozenset(step_variables(axiom))
         self.only_subject = list(draft or ())[:1] == self._repeated  # so "it" is unambiguous
-        self.left = [premise for premise in axiom.body if not self.is_idle(premise)]  # unsaid
         self.now: Argument | None = None  # the step that needs no mention
         self.pending: set[Variable] = set()  # those of the clauses begun
         self.numbers = {
@@ -64,6 +64,10 @@ class Nouns:
             if isinstance(part, Operation) or (isinstance(part, Comparison) and _is_numeric(part))
             for variable in variables_in(part)
         }
+        totals = (p.guards for p in axiom.body if isinstance(p, Aggregate))
+        self.numbers |= variables_in(*(bound for guards in totals for _, bound in guards))
+        body, self._measures = measured(axiom, self.steps, self.numbers - self.steps)
+        self.left = [premise for premise in body if not self.is_idle(premise)]  # unsaid
         self.mentions: Counter[Variable] = Counter()
 
     def is_idle(self, premise: Premise) -> bool:
@@ -109,6 +113,11 @@ class Nouns:
             return fill("logic.rule.the_step")
         if value == ANY:
             return fill("logic.thing.any")
+        if measure := self._measures.get(value):
+            subject = [self.say(each) for each in measure.arguments[:-1]]
+            key = "its" if subject == [fill("logic.thing.it")] else "of" if subject else "alone"
+            words = measure_words(measure.core.name)
+            return fill(f"logic.thing.measure.{key}", measure=words, subject=join(subject))
         if value in self.numbers or self._is_attribute_value(value):
             return value.name
         self.mentions[value] += 1
@@ -182,6 +191,7 @@ class Nouns:
             and not said.is_action
             and said.step in (None, self.now)
             and not others & self.pending
+            and not any(others & set(each.arguments) for each in self._measures.values())
             and not any(self._is_compared(other, premise) for other in others)
         )
 

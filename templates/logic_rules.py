@@ -7,6 +7,7 @@ from ..world.logic import (
     Argument,
     Axiom,
     Comparison,
+    Element,
     ForAll,
     Not,
     NotNot,
@@ -17,14 +18,36 @@ from ..world.logic import (
     Variable,
 )
 from .catalog import fill, join, number_word
-from .logic_literals import Say, Statement, action_words, clause, predicate, statement_of
-from .logic_nouns import Nouns, is_attribute, variables_in
+from .logic_literals import (
+    Say,
+    Statement,
+    action_words,
+    clause,
+    measure_words,
+    predicate,
+    statement_of,
+)
+from .logic_measures import variables_in
+from .logic_nouns import Nouns, is_attribute
+
+_FAR = 10**9  # steps, for "some time before or after"
+_SHIFTS = {1: "later", -1: "before", _FAR: "later_on", -_FAR: "earlier"}
 
 
 class RuleSentence:
     def __init__(self, axiom: Axiom, nouns: Nouns) -> None:
         self._axiom, self._nouns = axiom, nouns
         self._has_conditions = bool(nouns.left) or axiom.origin is not Origin.BUILT_IN
+        plain = (premise for premise in axiom.body if not isinstance(premise, Aggregate | ForAll))
+        self._outer = variables_in(axiom.head, *plain)
+        # `J < I` between steps is said as "at an earlier step".
+        self._before: set[tuple[Argument, Argument]] = set()
+        for test in list(nouns.left):
+            if isinstance(test, Comparison) and test.operator in ("<", ">"):
+                sides = (test.left, test.right)
+                if nouns.steps.issuperset(sides):
+                    self._before.add(sides if test.operator == "<" else (test.right, test.left))
+                    nouns.left.remove(test)
 
     def text(self) -> str:
         head = self._axiom.head
@@ -128,12 +151,14 @@ class RuleSentence:
             return text
         if isinstance(step, int):
             return fill("logic.rule.at_step", clause=text, step=number_word(step))
-        key = {1: "later", -1: "before"}.get(self._shift(step), "other_step")
+        key = _SHIFTS.get(self._shift(step), "other_step")
         return fill(f"logic.rule.{key}", clause=text)
 
     def _shift(self, step: Argument | None) -> int:
         """How many steps after the one that the sentence is about; 0 if that cannot be told."""
         now = self._nouns.now
+        if (step, now) in self._before or (now, step) in self._before:
+            return -_FAR if (step, now) in self._before else _FAR
         return _offset(step) - _offset(now) if variables_in(step) == variables_in(now) else 0
 
     def _aggregate(self, aggregate: Aggregate) -> str:
@@ -144,6 +169,14 @@ class RuleSentence:
                 for e in aggregate.elements
             ]
             return fill(f"logic.aggregate.{function}", options=join(options, "or"))
+        bounds = join([self._nouns.bound(*guard) for guard in aggregate.guards])
+        if (
+            function == "sum"
+            and bounds
+            and not aggregate.denied
+            and (total := self._total(aggregate))
+        ):
+            return fill("logic.comparison.clause", left=total, bound=bounds)
         things, terms, conditions = [], [], []
         for element in aggregate.elements:
             if function == "count" and (
@@ -160,15 +193,28 @@ class RuleSentence:
             things=join(things),
             term=join(terms),
             conditions=join(conditions, "or"),
-            bounds=join([self._nouns.bound(*guard) for guard in aggregate.guards])
-            or fill("logic.aggregate.anything"),
+            bounds=bounds or fill("logic.aggregate.anything"),
         )
         return fill("logic.aggregate.denied", clause=text) if aggregate.denied else text
+
+    def _total(self, aggregate: Aggregate) -> str:
+        """ "The total weight of the things that are above it", for a sum of that shape."""
+        match aggregate.elements:
+            case (Element((amount, thing), conditions),):
+                uses = [each for each in conditions if amount in variables_in(each)]
+                rest = tuple(each for each in conditions if each not in uses)
+                match uses:
+                    case [Term(name, arguments, False)] if arguments == (thing, amount):
+                        if things := self._counted((thing,), rest):
+                            words = measure_words(name)
+                            return fill("logic.aggregate.total", measure=words, things=things)
+        return ""
 
     def _counted(self, terms: tuple[Argument, ...], conditions: tuple[Premise, ...]) -> str:
         """ "Things that are on it", where every condition has the counted variable as subject."""
         literals = [each for each in conditions if not self._nouns.is_idle(each)]
         said = [statement_of(e, self._nouns.steps) for e in literals if isinstance(e, Term | Not)]
+        terms = terms or tuple(variables_in(*(a for s in said for a in s.arguments)) - self._outer)
         if len(said) < len(literals) or any(s.is_action or s.arguments[:1] != terms for s in said):
             return ""
         clauses = [

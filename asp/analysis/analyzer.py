@@ -6,7 +6,7 @@ from itertools import count, groupby, islice
 from ...world.explanations import Derivation
 from ...world.goals import Instance
 from ...world.history import Moment
-from ...world.logic import ANY, Axiom, Origin, Term, holds, occurs
+from ...world.logic import ANY, Argument, Axiom, Origin, Step, Term, holds, occurs
 from ...world.scene import Scene
 from .facts import Facts, catalogue_of
 from .patterns import is_ground, pattern_of
@@ -95,8 +95,25 @@ class Beliefs:
 
     def instances(self, pattern: Term, true: bool = True) -> list[Term]:
         """The fluents or statics like `pattern` that are true, or that are false."""
-        found = self.find(self.literal(pattern_of(pattern, {}), true))
+        pattern = pattern_of(pattern, {})
+        if true and len(pattern.args) == 1 and not is_static(pattern):
+            quality = Term("has_property", (pattern.args[0], pattern.name))
+            having = (_subject_of(each) for each in self.find(*self.spellings(quality)))
+            return [Term(pattern.name, (thing,)) for thing in dict.fromkeys(having)]
+        found = self.find(self.literal(pattern, true))
         return found if is_static(pattern) else [as_literal(each.args[0]) for each in found]
+
+    def spellings(self, fluent: Term) -> list[Term]:
+        """The literals that say it. A property may be a rule file's predicate: `fragile(mug)`."""
+        found = [self.literal(fluent)]
+        if fluent.name == "has_property":
+            thing, word, step = fluent.args[0], str(fluent.args[1]), Step(self.moment.step)
+            book = self.analyzer.book
+            for name in (word, f"is_{word}"):
+                own, timed = Term(name, (thing,)), Term(name, (thing, step))
+                forms = [own, holds(own, step), *[timed] * (book.step_of(timed) is step)]
+                found += (f for f in forms if book.matching(f) or book.matching(f.complement()))
+        return found
 
     def find(self, *patterns: Term, with_last_step: bool = False) -> list[Term]:
         return self._run(patterns, with_last_step, record=False)[0]
@@ -159,6 +176,10 @@ def _asking(questions: Sequence[Term]) -> Iterator[str]:
     for name, negated, arity in shapes:
         asked = named(Term(name, (ANY,) * arity, negated), count())
         yield f"_answer({asked}) :- _asked({asked}), {atom_text(asked)}."
+
+
+def _subject_of(literal: Term) -> Argument:
+    return as_literal(literal.args[0]).args[0] if literal.name == "holds" else literal.args[0]
 
 
 def is_static(fluent: Term) -> bool:

@@ -8,7 +8,7 @@ from ...world.explanations import Derivation, Enabling, Obstacle, ObstacleKind
 from ...world.history import Moment
 from ...world.logic import ANY, Axiom, Origin, Term, holds, occurs
 from ...world.scene import Scene
-from .analyzer import Beliefs
+from .analyzer import Analyzer, Beliefs
 from .patterns import covers
 from .recording import VIOLATED, fluent_name
 
@@ -60,6 +60,12 @@ def enabled_by(beliefs: Beliefs, later: Mapping[int, Action]) -> Iterator[Enabli
             gone = [p for p in proofs.get(then[step], ()) if _identity(beliefs, p) not in still]
             if gone:
                 yield Enabling(step, _forbidden_by(gone))
+
+
+def remembers(analyzer: Analyzer) -> bool:
+    """Whether what stands against an action may depend on the steps before it."""
+    against = (Term("occurs", (ANY, ANY), True), holds(Term("stable", (ANY,)), ANY, False))
+    return analyzer.slice_for((*against, Term(VIOLATED, (ANY,)))).reads_history
 
 
 def _forbidden_by(proofs: Iterable[Derivation]) -> tuple[Obstacle, ...]:

@@ -26,6 +26,7 @@ from ...world.logic import (
     conclusions_of,
     literals_of,
     parts,
+    step_variables,
 )
 
 VIOLATED = "_violated"
@@ -80,6 +81,14 @@ class Rule:
         if not isinstance(self.head, Term):
             read += [*literals_of(self.head), *self.conclusions]
         return tuple(read)
+
+    @cached_property
+    def next_step(self) -> tuple[Term, ...]:
+        """`step(I+1)` for a conclusion about I+1, without which inertia would ground for ever."""
+        steps = step_variables(self.axiom)
+        arguments = (argument for each in self.conclusions for argument in each.args)
+        shifted = (a for a in arguments if isinstance(a, Operation) and steps & set(a.operands))
+        return tuple(Term("step", (each,)) for each in shifted)
 
     @cached_property
     def variables(self) -> tuple[Variable, ...]:
@@ -171,7 +180,7 @@ class Rule:
 
     @cached_property
     def _body(self) -> list[str]:
-        return [self._text(premise) for premise in self.axiom.body]
+        return [self._text(premise) for premise in (*self.axiom.body, *self.next_step)]
 
     def _text(self, premise: Premise) -> str:
         if premise == self._marker and _is_cautious(self.conclusions[0]):

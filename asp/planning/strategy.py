@@ -106,17 +106,16 @@ class _Strategy:
     def _check_demands(self) -> None:
         """Refuse a demand that can never be met, which no search for the goal would find out."""
         problem = self._problem
+        if steps := [demand.step for demand in problem.demands if demand.step is not None]:
+            bounds = Bounds(max(steps) + 1, ignores_goal=True)
+            search = Search(problem, bounds, self._sites_if_needed())
+            while not search.finished and not search.found:
+                search.advance()
+            if not search.found:
+                raise _Settled(Impossible(()))
         for demand in problem.demands:
             action = demand.action
-            if demand.step is not None:
-                search = Search(
-                    problem, Bounds(demand.step + 1, ignores_goal=True), self._sites_if_needed()
-                )
-                while not search.finished and not search.found:
-                    search.advance()
-                if not search.found:
-                    raise _Settled(Impossible(()))
-            elif action.thing:
+            if demand.step is None and action.thing:
                 wish = Rests(action.thing, action.support or HAND)
                 alone = replace(problem, goal=Goal((wish,), problem.goal.untouched), demands=())
                 if isinstance(result := solve(alone), Impossible):

@@ -3,14 +3,13 @@
 import random
 
 import pytest
-
 from support import plan_laws
 from support.plan_cases import blocks_case, moves_of, random_case, random_towers, supports_in
 from whybot.asp.planning.worker import plan
 
 
 def solve(case):
-    return plan(case.scene, case.goal, case.axioms, 600)
+    return plan(case.scene, case.goal, case.axioms, 60)
 
 
 @pytest.mark.parametrize("kind", plan_laws.KINDS, ids=lambda kind: kind.__name__)

@@ -46,3 +46,13 @@ def test_being_told_that_things_are_far_apart_or_touching_settles_nearness():
 
     assert near(0.08, "far") == []
     assert sorted(near(0.4, "touching")) == [("near", "a", "b"), ("near", "b", "a")]
+
+
+def test_a_fall_explains_what_it_sent_rolling_but_not_what_moved_far_away():
+    holding = scene_of(
+        [["ball"], ["far"]], held="pig", table=(0.6, 0.4), spots=[(0.1, 0.1), (0.5, 0.3)]
+    )
+    seen = holding.moved("ball", "table", (0.25, 0.1)).moved("pig", "table", (0.07, 0.1))
+    assert events(holding, Action("pig", "ball"), seen) == [("fell", "pig")]
+    also = events(holding, Action("pig", "ball"), seen.moved("far", "table", (0.4, 0.3)))
+    assert sorted(also) == [("fell", "pig"), ("moved", "far")]

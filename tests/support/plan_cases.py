@@ -128,7 +128,7 @@ def blocks_case(towers, goal):
 def planned(scene, *conditions, rules="", untouched=(), demands=()):
     """The planner's result in this process, with time enough for any load."""
     goal = Goal(conditions, frozenset(untouched))
-    return plan(scene, goal, plain_rules(rules), 600, demands)
+    return plan(scene, goal, plain_rules(rules), 60, demands)
 
 
 def end_of(scene, result):

@@ -123,7 +123,7 @@ def check_consistent(problem: Problem, judgement: Judgement) -> None:
         built_in = [axiom for axiom in problem.axioms if axiom.origin is Origin.BUILT_IN]
         added = [axiom for axiom in problem.axioms if axiom.origin is not Origin.BUILT_IN]
         listed = "".join(f"\n  {a.source or a.origin}: {a}" for a in shrink(added, fails_with))
-        raise BadInput(f"these rules cannot hold in the scene as it stands:{listed}")
+        raise BadInput(f"these rules cannot hold in the scene as it stands:{listed[:-1]}")
 
 
 def _plain_drafts(problem: Problem) -> Iterator[Draft]:

@@ -31,6 +31,8 @@ def transition_program(problem: Problem, sites: Sites | None) -> Iterator[str]:
     yield facts(Term("_may_pick", (t, 0)) for t in present if t not in problem.goal.untouched)
     crowded = (t for t in present if scene.resting_on(t)[1:] or not rules.blocks_world)
     yield facts(Term("_shared", (thing,)) for thing in crowded)
+    if rules.tracks_heights and len(present) == len(scene.things):
+        yield "_levelled."
     conditions = problem.goal.conditions
     heeded = (
         c for c in conditions if not isinstance(c, Is) or rules.survives([topic(objection(c))])

@@ -3,6 +3,7 @@
 %   _handled(A)                 the arm has just picked A up or put it down
 %   _doubted(A)                 the rules call A unstable where it was expected
 %   _dropped(A)                 A is now lower, and near enough to have fallen there
+%   _struck(B,A)                B stood where A may have hit it on its way down
 _surprising(A) :- _expected(A,B), not _seen(A,B).
 _surprising(A) :- _displaced(A).
 
@@ -27,6 +28,8 @@ _explained(A) :- _expected(A,B), _seen(A,B), _explained(B).
 _explained(A) :- _expected(A,B), _dropped(A), _collapsed(B).
 _collapsed(A) :- event(fell,A).
 _collapsed(A) :- _expected(A,B), _dropped(A), _collapsed(B).
+% A fall may send things rolling, along the table or off it.
+_explained(B) :- _struck(B,A), _collapsed(A), _seen(B,(table;floor)).
 :- _surprising(A), not _explained(A).
 
 % Among equally few, blame a person last, and the grasp only if nothing fell.

@@ -16,6 +16,8 @@ _next(_at(A,C,0)) :- _at(A,C,1).
 :- object(B), holds(in_hand(robot,B),0), holds(relation(on,A,B),0).
 :- object(B), not _shared(B), 2 { holds(relation(on,A,B),0) }.
 #edge (A,B) : holds(relation(on,A,B),0), object(B).
+% This follows from the last, but the solver would have to try every order of the objects to see it.
+:- _levelled, holds(relation(on,A,B),0), not holds(tower_height(A,_),0).
 
 _judged(1).
 _unmet(1) :- _ends_empty, _holding(1).

@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress, groupby, tee
 
+from ....asp.analysis.absences import shortfall
 from ....asp.analysis.analyzer import Beliefs, is_static
 from ....asp.analysis.obstacles import underlying
 from ....world.answers import Message, Ref, message
 from ....world.explanations import Derivation, Guess
 from ....world.goals import Goal
 from ....world.history import Episode, Moment
-from ....world.logic import ANY, Step, Term, holds
+from ....world.logic import ANY, Term
 from ....world.requests import Claim, WhatHas, When, Whether, WhyBelieve
 from ..session import Session
 from .composing.citing import added_rules, citation, proof_line
 from .composing.explanation import Explanation, explanation
 from .composing.facts import Tense, at_step, facts_phrase, things_in
-from .composing.grounds import claim_phrase, claim_term, grounds_of, guessed
+from .composing.grounds import claim_phrase, claim_term, grounds_of, grounds_of_shortfall, guessed
 from .composing.locating import no_such_step, now, step_in
 
 _MOST_NAMED = 12
@@ -43,11 +44,11 @@ def findings(session: Session, beliefs: Beliefs, fluents: Sequence[Term]) -> lis
     asked = fluents
     if len(fluents) > _MOST_NAMED and all(len(fluent.args) == 1 for fluent in fluents):
         asked = list({Term(fluent.name, (ANY,)) for fluent in fluents})
-    literals = [literal for fluent in asked for literal in _spellings(beliefs, fluent)]
+    literals = [literal for fluent in asked for literal in beliefs.spellings(fluent)]
     proofs = beliefs.prove(*literals, *(literal.complement() for literal in literals))
     found, guesses_left = [], _MOST_GUESSES
     for fluent in fluents:
-        spellings = _spellings(beliefs, fluent)
+        spellings = beliefs.spellings(fluent)
         known = (each for each in spellings if each in proofs or each.complement() in proofs)
         literal = next(known, spellings[0])
         sides = (literal, literal.complement())
@@ -63,20 +64,6 @@ def findings(session: Session, beliefs: Beliefs, fluents: Sequence[Term]) -> lis
             found.append(Finding(fluent, guess.true if guess else None, guess=guess))
         else:
             found.append(Finding(fluent, None))
-    return found
-
-
-def _spellings(beliefs: Beliefs, fluent: Term) -> list[Term]:
-    """A property may be taught, or be a rule file's own predicate: `fragile(mug)`."""
-    found = [beliefs.literal(fluent)]
-    if fluent.name == "has_property":
-        thing, word, step = fluent.args[0], str(fluent.args[1]), Step(beliefs.moment.step)
-        book = beliefs.analyzer.book
-        for name in (word, f"is_{word}"):
-            own = Term(name, (thing,))
-            timed = Term(name, (thing, step))
-            forms = [own, holds(own, step), *[timed] * (book.step_of(timed) is step)]
-            found += (f for f in forms if book.matching(f) or book.matching(f.complement()))
     return found
 
 
@@ -125,7 +112,7 @@ def grounds_of_findings(
     for finding in [each for each in found if each.true is None or not (each.proofs or each.guess)][
         :3
     ]:
-        answer = answer.joined(_undecided(beliefs, finding, tense))
+        answer = answer.joined(_undecided(session, beliefs, finding, tense))
     return answer
 
 
@@ -223,14 +210,29 @@ def _by_rule(
     return said
 
 
-def _undecided(beliefs: Beliefs, finding: Finding, tense: Tense) -> Explanation:
+def _undecided(session: Session, beliefs: Beliefs, finding: Finding, tense: Tense) -> Explanation:
     claim = claim_phrase(Claim(finding.fluent), tense)
     if not finding.proofs:
+        for literal in beliefs.spellings(finding.fluent):
+            if finding.true is False and (ended := _when_it_ended(beliefs, literal)):
+                return grounds_of(session, beliefs, [ended], tense)
+            if finding.true is False and (lack := shortfall(beliefs, literal)).rules:
+                return grounds_of_shortfall(session, beliefs, literal, lack, tense)
         key = "belief.unknown" if finding.true is None else "belief.never_told"
         return explanation("belief", message(key, claim=claim))
     rules = tuple(citation(rule, False) for rule in added_rules(finding.proofs)[:2])
     proof = (proof_line(each, beliefs.moment, tense) for each in finding.proofs)
     return explanation("belief", message("belief.conflict", claim=claim, rules=rules), proof=proof)
+
+
+def _when_it_ended(beliefs: Beliefs, literal: Term) -> Derivation | None:
+    """The latest effect that made a rule file's own fluent false."""
+    book = beliefs.analyzer.book
+    if literal.name != "holds" or not book.matching(literal.complement()):
+        return None
+    proofs = beliefs.prove(book.at_step(literal.complement(), ANY))
+    latest = max(proofs, key=lambda each: int(str(each.args[-1])), default=None)
+    return proofs[latest][0] if latest else None
 
 
 def _moments(session: Session, when: When) -> Iterator[tuple[Episode, Moment]]:

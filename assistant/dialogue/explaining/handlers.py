@@ -39,7 +39,10 @@ _EXPLAINERS: dict[type, Callable[[Session, Any], Explanation]] = {
 
 def explain(session: Session, request: r.Request) -> Answer:
     last = session.last.answer if session.last else None
-    if session.rewording and isinstance(last, Explanation) and last.again:
+    # "Explain in full" asks for more of the last answer, and not for the reason behind it.
+    wants_more = request == r.Why() and session.detail == "full"
+    wants_more &= session.last is not None and session.last.detail != "full"
+    if (session.rewording or wants_more) and isinstance(last, Explanation) and last.again:
         ask = last.again
     elif _is_bare(request):
         ask = partial(_follow_up, session, request, last)

@@ -1,6 +1,8 @@
 """Why a goal cannot be reached, and why a new rule cannot be accepted."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ....asp.analysis.analyzer import Analyzer, Beliefs
 from ....asp.analysis.obstacles import forbidding, grounds, obstacles
@@ -8,6 +10,7 @@ from ....asp.analysis.opposition import opponents
 from ....world.actions import Action
 from ....world.answers import Message, Ref, message
 from ....world.explanations import Derivation, Obstacle
+from ....world.geometry import is_met
 from ....world.goals import Condition, Goal, Impossible, Instance, Rests
 from ....world.history import Episode
 from ....world.logic import Axiom, Origin, Term
@@ -15,11 +18,13 @@ from ....world.scene import HAND, TABLE
 from ..session import Session
 from .composing.citing import citation
 from .composing.explanation import Explanation, explanation
-from .composing.facts import Tense
+from .composing.facts import Tense, is_lasting, things_in
+from .composing.grounds import origin_of_rules
 from .composing.reasons import is_permanent, reasons
-from .composing.supposing import ready_to_put, stack_on
+from .composing.supposing import arranged, ready_to_put, stack_on
 
 _MOST_CONDITIONS_TRIED = 4
+_MOST_RULES_TRIED = 6
 
 
 def refused(session: Session, goal: Goal, cause: Impossible) -> Episode:
@@ -35,16 +40,28 @@ def refusal_of(
     beliefs = session.analyzer(episode.axioms).beliefs(episode.states[-1])
     goal = Goal(cause.conditions or episode.goal.conditions, cause.untouched)
     found = _obstacles(beliefs, cause)
-    if found:
-        answer = reasons(session, beliefs, found, tense, opening=opening, goal=goal)
-    else:
-        said = message(opening, reason=_without_a_rule(cause), goal=goal)
-        answer = explanation("why_not", said)
+    covers, stuck = _in_the_way(beliefs, cause, found)
+    answer = explanation("why_not")
+    for ready, group, when in [
+        (beliefs, covers, tense),
+        (beliefs, found, tense),
+        *_on_the_way(beliefs, cause, found),
+    ]:
+        if group and not (answer.messages and session.detail == "brief" and not covers):
+            key = "refusal.stuck" if stuck and group is found else "reason.also"
+            key = key if answer.messages else opening
+            said = reasons(session, ready, group, when, opening=key, goal=goal, things=stuck)
+            answer = answer.joined(
+                said if ready is beliefs else _as_far_as_real(said, beliefs, group)
+            )
+    has_rules = bool(answer.messages)
+    if not has_rules:
+        answer = answer.then(message(opening, reason=_without_a_rule(cause), goal=goal))
     if cause.untouched and opening == "reason.first":  # the other openings repeat the whole goal
         answer = answer.then(
             message("refusal.untouched", things=tuple(map(Ref, sorted(cause.untouched))))
         )
-    elif found and cause.no_room:
+    elif has_rules and cause.no_room:
         answer = answer.then(message("refusal.no_room_either"))
     about = [thing for c in goal.conditions[:12] for thing in mentioned(c)]
     return replace(answer, about=(*answer.about, *cause.untouched, *about * (not answer.literals)))
@@ -82,18 +99,25 @@ def _obstacles(beliefs: Beliefs, cause: Impossible) -> list[Obstacle]:
         found = [each for each in found if each.axiom in blamed]
     elif blamed & {each.axiom for each in found}:
         found = [each for each in found if each.axiom in blamed or is_permanent(each)]
+    # A placement that the goal names is judged where it would be made, and not as things stand.
+    named = {Action(c.thing, c.support).term for c in cause.conditions if isinstance(c, Rests)}
+    for instance in _unexplained(cause, found):
+        obstacle = _in_force_now(beliefs, instance)
+        if obstacle and (
+            is_permanent(obstacle) or obstacle.derivation.literal.args[0] not in named
+        ):
+            found.append(obstacle)
+    return found
+
+
+def _unexplained(cause: Impossible, found: Sequence[Obstacle]) -> list[Instance]:
     explained = {each.axiom for each in found}
-    rest = [
+    return [
         each
         for each in cause.rules
         if each.axiom not in explained
         and (each.axiom.origin is not Origin.BUILT_IN or _is_static(each))
-    ]
-    return [
-        *found,
-        *(_from_planner(beliefs, each) for each in rest[:12]),
-        *_in_the_way(beliefs, cause, rest),
-    ]
+    ][:_MOST_RULES_TRIED]
 
 
 def _lasting(beliefs: Beliefs, wanted: Rests) -> list[Obstacle]:
@@ -109,36 +133,70 @@ def _is_static(instance: Instance) -> bool:
     return not any(each.name == "holds" for each in instance.literals)
 
 
-def _from_planner(beliefs: Beliefs, instance: Instance) -> Obstacle:
-    """The planner's instance may be of a state that never comes about: cite only what is so."""
-    book, step = beliefs.analyzer.book, beliefs.moment.step
+def _in_force_now(beliefs: Beliefs, instance: Instance) -> Obstacle | None:
+    """The planner's instance of an executability condition, if it fires as things stand."""
     if instance.head and instance.head.name == "occurs":
-        for group in beliefs.prove(book.at_step(instance.head, step)).values():
-            if same := [each for each in group if each.axiom == instance.axiom]:
-                return Obstacle("forbidden", instance.axiom, same[0], *grounds(same[0]))
-    premises = [
-        book.at_step(e, step) for e in instance.literals if e.name not in ("object", "step")
-    ]
-    true = beliefs.prove(*premises)
-    because = tuple(true[each][0] if each in true else Derivation(each) for each in premises)
-    proof = Derivation(instance.head or Term("violated"), instance.axiom, because)
-    return Obstacle("violation", instance.axiom, proof, tuple(p for p in premises if p in true))
+        denial = beliefs.analyzer.book.at_step(instance.head, beliefs.moment.step)
+        for proof in beliefs.prove(denial).get(denial, ()):
+            if proof.axiom == instance.axiom:
+                return Obstacle("forbidden", instance.axiom, proof, *grounds(proof))
+    return None
 
 
-def _in_the_way(beliefs: Beliefs, cause: Impossible, rules: list[Instance]) -> list[Obstacle]:
-    """How an object that may not be moved blocks those that the goal names."""
+def _on_the_way(
+    beliefs: Beliefs, cause: Impossible, found: Sequence[Obstacle]
+) -> Iterator[tuple[Beliefs, list[Obstacle], Tense]]:
+    """Rules that apply only once part of the goal is done, each with the state in which it does."""
+    waiting = {each.axiom: each for each in _unexplained(cause, found)}
+    placements = [c for c in cause.conditions if isinstance(c, Rests) and c.support != HAND]
+    scene = beliefs.moment.scene
+    unmet_first = sorted(placements[::-1], key=lambda each: is_met(scene, each) is True)
+    for last in unmet_first[:_MOST_CONDITIONS_TRIED]:
+        if waiting and (almost := arranged(scene, (c for c in placements if c != last))):
+            ready = beliefs.analyzer.beliefs(ready_to_put(almost, last.thing, last.support, True))
+            for each in obstacles(ready, Action(last.thing, last.support)):
+                if waiting.pop(each.axiom, None):
+                    facts, absent = grounds(each.derivation)
+                    yield ready, [replace(each, facts=facts, absent=absent)], "would"
+    for axiom, instance in waiting.items():
+        book = beliefs.analyzer.book
+        facts = tuple(book.at_step(e, 0) for e in instance.literals if e.name != "occurs")
+        proof = Derivation(instance.head or Term("violated"), axiom, tuple(map(Derivation, facts)))
+        yield beliefs.analyzer.beliefs(scene), [Obstacle("violation", axiom, proof, facts)], "would"
+
+
+def _as_far_as_real(said: Explanation, real: Beliefs, found: Sequence[Obstacle]) -> Explanation:
+    """What is only supposed is not believed, and so is neither cited nor traced."""
+    statics = tuple(real.find(*filter(is_lasting, said.literals)))
+    about = (*said.about, *(thing for each in said.literals for thing in things_in(each)))
+    deeper = partial(origin_of_rules, [each.axiom for each in found])
+    return replace(said, literals=statics, about=about, deeper=deeper, grounds=deeper)
+
+
+def _in_the_way(
+    beliefs: Beliefs, cause: Impossible, found: Sequence[Obstacle]
+) -> tuple[list[Obstacle], tuple[Ref, ...]]:
+    """How objects that may not be moved cover those that the goal names, and which they are."""
     scene = beliefs.moment.scene
     named = {thing for condition in cause.conditions for thing in mentioned(condition)}
-    stuck = cause.untouched | {c for each in rules if each.head for c in each.head.constants()}
-    covered = [t for t in scene.things if t in named and (stuck - {t}) & set(stack_on(scene, t))]
-    pickups = forbidding(beliefs, [Action(thing) for thing in covered[:_MOST_CONDITIONS_TRIED]])
-    return [
+    placed = {condition.thing for condition in cause.conditions}
+    banned = set()
+    for each in found:
+        match each.derivation.literal:
+            case Term("occurs", (Term(verb, (_, str(thing), *_)), _), True):
+                banned |= {thing} if verb == "pickup" or thing not in placed else set()
+    stuck = cause.untouched | banned
+    covered = [t for t in scene.things if t in named and stuck & set(stack_on(scene, t))]
+    covered = [] if banned & placed else covered[:_MOST_CONDITIONS_TRIED]
+    covers = [
         obstacle
-        for thing, group in zip(covered, pickups, strict=False)
+        for thing, group in zip(covered, forbidding(beliefs, [*map(Action, covered)]), strict=True)
         for obstacle in group
         if obstacle.axiom.origin is Origin.BUILT_IN
         and any((stuck - {thing}) & set(fact.constants()) for fact in obstacle.facts)
     ]
+    loads = banned & {load for thing in covered for load in stack_on(scene, thing)}
+    return covers, tuple(map(Ref, sorted(loads)))
 
 
 def _without_a_rule(cause: Impossible) -> Message:

@@ -11,10 +11,11 @@ from ....world.logic import ANY, Term, holds
 from ....world.requests import Claim, WhatIf
 from ....world.scene import Scene
 from ..session import Session
-from .beliefs import verdict
+from .beliefs import findings, verdict
 from .composing.citing import added_rules, citation, proof_line, sentence
 from .composing.explanation import Explanation, explanation
 from .composing.facts import facts_phrase, tensed
+from .composing.grounds import claim_phrase
 from .composing.locating import episodes, unfinished
 from .composing.reasons import warn_of_exceptions
 from .composing.supposing import arranged, with_attributes, without
@@ -66,7 +67,29 @@ def _supposing(session: Session, request: WhatIf) -> Explanation:
     if not request.doing:
         lead_in = _uncovered(session.scene, scene)
     calm = explanation("what_if", message("what_if.no_trouble"))
-    return lead_in.joined(_changes(session, session.scene, scene) or calm)
+    changes = _changes(session, session.scene, scene)
+    guesses = _guesses(session, session.scene, scene)
+    is_doubted = any(each.key == "what_if.doubted" for each in guesses)
+    return lead_in.joined(changes or (explanation("what_if") if is_doubted else calm)).then(
+        *guesses
+    )
+
+
+def _guesses(session: Session, before: Scene, after: Scene) -> list[Message]:
+    """The network's word on what would be newly stacked, where the rules are silent."""
+    stacked = [
+        t for t, on in after.supports.items() if on in after.things and on != before.supports[t]
+    ]
+    fluents = [Term("stable", (thing,)) for thing in stacked[-1:]]
+    return [
+        message(
+            "what_if.guessed" if each.true else "what_if.doubted",
+            claim=claim_phrase(Claim(each.fluent), "would"),
+            percent=round(100 * each.guess.confidence),
+        )
+        for each in findings(session, session.beliefs(after), fluents)
+        if each.guess
+    ]
 
 
 def _supposed(scene: Scene, request: WhatIf) -> Scene | None:
@@ -102,6 +125,8 @@ def _goal_in_question(session: Session, request: WhatIf) -> Episode | None:
     """A changed scene is held against the goal just previewed, refused or reached."""
     episode = next(episodes(session), None)
     if episode is None or any(request.absent & {*mentioned(c)} for c in episode.goal.conditions):
+        return None
+    if set(episode.goal.conditions) <= set(request.placed):
         return None
     changed = {*request.absent, *(c.thing for c in request.placed)}
     changed |= {str(attribute.args[0]) for attribute in request.attributes}

@@ -15,7 +15,7 @@ from ....world.geometry import free_spots, is_met
 from ....world.goals import Condition, Demand, Goal, Impossible, Is, Plan, Rests
 from ....world.history import Episode
 from ....world.logic import ANY, Origin, Term, holds, occurs
-from ....world.requests import Why
+from ....world.requests import Why, WhyNot
 from ....world.scene import HAND, TABLE
 from ..session import Session
 from .composing.citing import proof_line, sentence
@@ -29,9 +29,9 @@ from .composing.locating import (
     tense_of,
     unfinished,
 )
-from .composing.reasons import grounds_of_obstacles, reason, reasons
+from .composing.reasons import grounds_of_obstacles, literals_behind, reason, reasons
 from .refusal import mentioned, refusal_of
-from .why_not import why_not_at
+from .why_not import why_not, why_not_at
 
 _STATE_FLUENTS = {
     "clear": ("clear", True),
@@ -170,7 +170,7 @@ def _as_enabling(session: Session, episode: Episode, beliefs: Beliefs) -> Explan
     group = [each for each in chosen.obstacles if each.axiom == chosen.obstacles[0].axiom]
     because, *rules = reason(session, beliefs, group, tense, with_step=False)
     key = "briefly" if session.detail == "brief" else key
-    literals = tuple(dict.fromkeys(fact for each in group for fact in each.facts))
+    literals = literals_behind(beliefs, group)
     needed = sentence(message(f"why.needed.{tense}", action=later, step=chosen.step))
     answer = explanation(
         "why",
@@ -286,7 +286,8 @@ def _false_premise(session: Session, request: Why) -> Explanation:
         find_action(session, nearest, request.when) if nearest or request.when is not None else None
     )
     if found is None or tense_of(found[0]) != "past":
-        return explanation("why", said, about=about)
+        deeper = partial(why_not, session, WhyNot(pattern, request.when))
+        return explanation("why", said, about=about, deeper=deeper)
     episode, step = found
     return explanation(
         "why",

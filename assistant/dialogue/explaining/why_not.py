@@ -12,10 +12,11 @@ from ....world.explanations import Obstacle
 from ....world.geometry import free_spots
 from ....world.goals import Demand, Goal, Impossible, Plan, Rests, Unfinished
 from ....world.history import Episode
-from ....world.logic import occurs
+from ....world.logic import Origin, occurs
 from ....world.requests import WhyNot
 from ....world.scene import HAND, TABLE, Scene
 from ..session import Session
+from .composing.citing import citation, sentence
 from .composing.explanation import Explanation, explanation
 from .composing.locating import (
     episodes,
@@ -29,6 +30,8 @@ from .composing.locating import (
 from .composing.reasons import is_permanent, reasons, warn_of_exceptions
 from .composing.supposing import ready_to_put
 from .refusal import refusal_of, refused
+
+_MOST_RULES_SAID = 2
 
 
 def why_not(session: Session, request: WhyNot) -> Explanation:
@@ -124,7 +127,9 @@ def _by_replanning(
         if forced.no_room and pattern.support == TABLE:
             return explanation("why_not", message("refusal.no_room"), about=about)
         said = message(f"why_not.dead_end.{tense}", goal=episode.goal)
-        return explanation("why_not", said, about=about)
+        blamed = (each.axiom for each in forced.rules if each.axiom.origin is not Origin.BUILT_IN)
+        rules = [sentence(citation(rule, False)) for rule in dict.fromkeys(blamed)]
+        return explanation("why_not", said, *rules[:_MOST_RULES_SAID], about=about)
     best = replan(session, episode, step)
     opening = f"why_not.{'could_later' if later else 'could'}.{tense}"
     said = message(opening, cost=_cost(episode, step, forced, best, demand))

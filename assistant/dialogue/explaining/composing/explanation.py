@@ -36,6 +36,7 @@ class Explanation(Answer):
             about=self.about + other.about,
             proof=self.proof + other.proof,
             deeper=self.deeper or other.deeper,
+            grounds=self.grounds if self.messages else other.grounds,
         )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
+from .....asp.analysis.absences import Shortfall, shortfall
 from .....asp.analysis.analyzer import Beliefs
-from .....asp.analysis.patterns import is_ground
+from .....asp.analysis.patterns import covers, is_ground
 from .....asp.state import tower_numbers
 from .....world.answers import Message, ProofLine, Ref, Slot, message
 from .....world.explanations import Derivation, Guess
@@ -14,7 +15,7 @@ from .....world.requests import Claim
 from ...session import Session
 from .citing import added_rules, citation, proof_line, sentence
 from .explanation import Explanation, explanation
-from .facts import MOST_FACTS_SAID, Tense, facts_phrase, is_lasting, tensed
+from .facts import MOST_FACTS_SAID, Tense, facts_phrase, is_lasting, tensed, things_in
 from .sources import source_clauses
 
 _MOST_RULES_SAID = 3
@@ -36,7 +37,11 @@ def grounds_of(
     stated = [node.literal for node in nodes if node.axiom and not node.axiom.body]
     clauses: list[Slot] = [*source_clauses(list(leaves), beliefs.moment, tense)]
     clauses += filter(None, (_distance(beliefs, node, tense) for node in nodes))
-    clauses += [facts_phrase(absent, tense)] if absent else []
+    if unseen := [each for each in absent if _is_about_resting(each)]:
+        key = "source.plain.present" if tense == "would" else "source.attribute.present"
+        clauses.append(message(key, facts=facts_phrase(unseen, tense)))
+    if unshown := [each for each in absent if each not in unseen]:
+        clauses.append(facts_phrase(unshown, tense))
     inferred = [proof.literal for proof in proofs if proof.axiom and proof.axiom.body]
     if not clauses:
         cited = rules or [proof.axiom for proof in proofs if proof.axiom]
@@ -72,13 +77,34 @@ def grounds_of_literals(
     proofs = [each[0] for each in beliefs.prove(*[*literals, *denials][:MOST_FACTS_SAID]).values()]
     inner = {node.literal for proof in proofs for each in proof.because for node in each.walk()}
     proofs = [proof for proof in proofs if proof.literal not in inner]
-    unshown = [each for each in absent if is_lasting(each) and each.name not in _OBSERVED]
-    silence = [message("belief.never_told", claim=each) for each in unshown[:_MOST_RULES_SAID]]
-    if not proofs:
-        return origin_of_rules(rules).after(*silence)
-    found = grounds_of(session, beliefs, proofs, tense).then(*silence)
+    found = grounds_of(session, beliefs, proofs, tense) if proofs else explanation("belief")
+    for literal in absent[:_MOST_RULES_SAID]:
+        if (lack := shortfall(beliefs, literal)).rules:
+            found = found.joined(grounds_of_shortfall(session, beliefs, literal, lack, tense))
+        elif is_lasting(literal) and literal.name not in _OBSERVED:
+            found = found.then(message("belief.never_told", claim=literal))
     added = [rule for rule in rules if rule.origin is not Origin.BUILT_IN]
+    if not found.messages:
+        return origin_of_rules(rules)
     return found.joined(origin_of_rules(added)) if added else found
+
+
+def grounds_of_shortfall(
+    session: Session, beliefs: Beliefs, literal: Term, lack: Shortfall, tense: Tense
+) -> Explanation:
+    """Why a helper predicate does not hold: the rules that could give it, and what they lack."""
+    facts = [*lack.facts, *map(Not, lack.absent)]
+    key = "belief.falls_short" if facts else "belief.no_rule_applies"
+    said = message(key, claim=tensed(Not(literal), tense), facts=facts_phrase(facts, tense))
+    rules = lack.rules[: 0 if session.detail == "brief" else _MOST_RULES_SAID]
+    return explanation(
+        "belief",
+        said,
+        *(sentence(citation(rule)) for rule in rules),
+        literals=lack.facts,
+        about=things_in(literal),
+        deeper=partial(grounds_of_literals, session, beliefs, lack.facts, tense),
+    )
 
 
 def origin_of_rules(rules: Sequence[Axiom]) -> Explanation:
@@ -134,6 +160,10 @@ def _absences(beliefs: Beliefs, nodes: Sequence[Derivation], everything: bool) -
             if not restates and (everything or not node.because or literal.name[:4] != "has_"):
                 found.append(Not(simpler))
     return list(dict.fromkeys(found))
+
+
+def _is_about_resting(absent: Not) -> bool:
+    return covers(holds(relation("on", ANY, ANY), ANY), absent.literal)
 
 
 def _is_presumed(node: Derivation) -> bool:

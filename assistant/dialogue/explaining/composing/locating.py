@@ -1,13 +1,14 @@
 """Which goal and which step a question is about."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from .....asp.analysis.obstacles import remembers
 from .....world.actions import Action, ActionPattern
 from .....world.answers import Message, Ref, message
-from .....world.goals import Demand, Goal, PlanResult, Unfinished
+from .....world.goals import Demand, Plan, PlanResult, Unfinished
 from .....world.history import Episode, Moment
 from .....world.requests import When
-from .....world.scene import Scene
 from ...session import Session
 from .facts import Tense
 
@@ -75,13 +76,22 @@ def pattern_phrase(pattern: ActionPattern) -> Message | Action:
     return message(f"pattern.{pattern.verb}", thing=thing)
 
 
-def replan(
-    session: Session, episode: Episode, step: int, *demands: Demand, goal: Goal | None = None
-) -> PlanResult:
+def replan(session: Session, episode: Episode, step: int, *demands: Demand) -> PlanResult:
     """What the planner would have made of that goal from that step, under the rules of then."""
-    scene: Scene = episode.states[step]
-    seconds = session.settings.planning_seconds
-    return session.planner.plan(scene, goal or episode.goal, episode.axioms, seconds, demands)
+    seconds, start = session.settings.planning_seconds, step
+    if step and not episode.surprises and remembers(session.analyzer(episode.axioms)):
+        # The rules read what came before, so the plan has to begin as it really did.
+        start, taken = 0, enumerate(episode.actions[:step])
+        demands = (
+            *(Demand(ActionPattern(a.verb, a.thing, a.support), at) for at, a in taken),
+            *(d if d.step is None else replace(d, step=d.step + step) for d in demands),
+        )
+    found = session.planner.plan(
+        episode.states[start], episode.goal, episode.axioms, seconds, demands
+    )
+    return (
+        replace(found, actions=found.actions[step - start :]) if isinstance(found, Plan) else found
+    )
 
 
 def unfinished(result: Unfinished) -> Message:

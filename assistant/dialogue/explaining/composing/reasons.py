@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from .....asp.analysis.absences import Shortfall, shortfall
 from .....asp.analysis.analyzer import Beliefs
 from .....asp.analysis.obstacles import is_self_evident
+from .....templates.logic_literals import statement_of
 from .....world.answers import Kind, Message, Ref, Slot, message
 from .....world.explanations import Obstacle
 from .....world.goals import Instance, Plan
@@ -39,7 +41,7 @@ def reasons(
         because, *rules_said = reason(session, beliefs, group, tense)
         said += (message("reason.also" if said else opening, reason=because, **slots), *rules_said)
     cited = [obstacle for group in groups for obstacle in group]
-    literals = tuple(dict.fromkeys(fact for obstacle in cited for fact in obstacle.facts))
+    literals = literals_behind(beliefs, cited)
     proof = (
         proof_line(each.derivation, beliefs.moment, tense if _is_real(each) else "would")
         for each in cited
@@ -60,12 +62,13 @@ def reason(
     """A clause for the facts behind instances of one rule, then sentences that cite the rules."""
     axiom = group[0].axiom
     direct, beneath = _premises(beliefs, group, with_absent=session.detail == "full")
+    lack = _shortfall(beliefs, group)
+    beneath += (f for f in (*lack.facts, *map(Not, lack.absent)) if f not in (*direct, *beneath))
+    direct = [fact for fact in direct if not _is_in_the_name(session, fact)]
+    lapsed = [message("reason.lapsed")] * _has_lapsed(session, axiom)
     if not direct:
-        return [citation(axiom, with_evidence=False)]
-    said = facts_phrase(sorted(direct, key=is_lasting, reverse=True), tense)
-    is_timed = tense != "present" and beliefs.moment.actions and not all(map(is_lasting, direct))
-    if with_step and is_timed:
-        said = message("tense.then", what=said, step=beliefs.moment.step)
+        return [citation(axiom, with_evidence=False), *lapsed]
+    said = _with_their_steps(beliefs, direct, tense, with_step)
     if beneath:
         said = message("reason.since", facts=said, grounds=facts_phrase(beneath, tense))
     goes_without_saying = axiom.origin is Origin.BUILT_IN and group[0].kind == "forbidden"
@@ -73,8 +76,55 @@ def reason(
         return [said]
     # Facts alone do not show where a helper predicate draws its line.
     helpers = added_rules(premise for each in group for premise in each.derivation.because)
-    rules = dict.fromkeys([axiom, *filter(_has_a_threshold, helpers)][:2])
-    return [said, *(sentence(citation(rule, session.detail == "full")) for rule in rules)]
+    others = [*filter(_has_a_threshold, helpers)][:1] or lack.rules[:2]
+    own, *cited = (
+        sentence(citation(rule, session.detail == "full"))
+        for rule in dict.fromkeys([axiom, *others])
+    )
+    return [said, own, *lapsed, *cited]
+
+
+def _has_lapsed(session: Session, axiom: Axiom) -> bool:
+    """A learned rule is still the same one when its evidence has grown."""
+    return axiom.origin in (Origin.TAUGHT, Origin.LEARNED) and not any(
+        (rule.head, rule.body) == (axiom.head, axiom.body) for rule in session.axioms
+    )
+
+
+def _shortfall(beliefs: Beliefs, group: Sequence[Obstacle]) -> Shortfall:
+    absent = list(dict.fromkeys(literal for each in group for literal in each.absent))
+    return sum((shortfall(beliefs, each) for each in absent[:_MOST_RULES_SAID]), Shortfall())
+
+
+def _is_in_the_name(session: Session, fact: Fact) -> bool:
+    """Nobody needs telling that the red block is red."""
+    match fact:
+        case Term("has_color" | "has_shape", (str(thing), str(value)), False):
+            words = session.wording.name(thing).split()
+            return value in words or (value == "cube" and "block" in words)
+    return False
+
+
+def _with_their_steps(
+    beliefs: Beliefs, facts: Sequence[Fact], tense: Tense, with_step: bool
+) -> Message:
+    """A rule about the history may rest on facts of earlier steps, which are always dated."""
+    now, by_step = beliefs.moment.step, dict[int, list[Fact]]()
+    for fact in sorted(facts, key=is_lasting, reverse=True):
+        step = statement_of(fact).step
+        by_step.setdefault(min(step, now) if isinstance(step, int) else now, []).append(fact)
+    clauses = []
+    for step, group in sorted(by_step.items()):
+        said = facts_phrase(group, "past" if step < now and tense == "present" else tense)
+        is_timed = tense != "present" and beliefs.moment.actions and not all(map(is_lasting, group))
+        is_dated = step < now or (with_step and is_timed)
+        clauses.append(message("tense.then", what=said, step=step) if is_dated else said)
+    return message("fact.list", facts=tuple(clauses))
+
+
+def literals_behind(beliefs: Beliefs, found: Sequence[Obstacle]) -> tuple[Term, ...]:
+    facts = (fact for obstacle in found for fact in obstacle.facts)
+    return tuple(dict.fromkeys((*facts, *_shortfall(beliefs, found).facts)))
 
 
 def grounds_of_obstacles(

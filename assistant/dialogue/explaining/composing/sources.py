@@ -11,6 +11,7 @@ from .facts import MOST_FACTS_SAID, merged, unsaid
 
 # Of two objects' places, the less certain one limits what is known of how they relate.
 _LEAST_CERTAIN_FIRST = (Source.SUPPOSED, Source.TOLD, Source.REMEMBERED, Source.DONE)
+_MOST_MOVES_RECALLED = 2
 
 
 def source_sentence(fact: Term, moment: Moment, tense: str) -> Message:
@@ -20,8 +21,12 @@ def source_sentence(fact: Term, moment: Moment, tense: str) -> Message:
 def source_clauses(facts: Sequence[Term], moment: Moment, tense: str) -> tuple[Message, ...]:
     """ "I observed A on B and B on C", one clause for each source."""
     groups: dict[tuple[str, str, int], list[Term]] = {}
-    for fact in facts[:MOST_FACTS_SAID]:
-        groups.setdefault(_provenance(fact, moment, tense), []).append(fact)
+    sources = {fact: _provenance(fact, moment, tense) for fact in facts[:MOST_FACTS_SAID]}
+    own_moves = [fact for fact, (_, occasion, _) in sources.items() if occasion == "putdown"]
+    for fact, (source, occasion, step) in sources.items():
+        if fact in own_moves and len(own_moves) > _MOST_MOVES_RECALLED:
+            occasion, step = ("step" if tense == "past" else "none"), moment.step
+        groups.setdefault((source, occasion, step), []).append(fact)
     clauses = [
         message(
             f"source.when.{occasion}",
