@@ -34,11 +34,16 @@ ROBOT_TALK = (
 
 
 @functools.cache
+def robot():
+    return Dialogue(Settings(arm="none", memory=None))
+
+
+@functools.cache
 def outcome(scene, heard):
     """What a fresh conversation makes of the words."""
-    with Dialogue(Settings(scene=scene, arm="none", memory=None)) as dialogue:
-        turn = dialogue.say(heard.text, spoken=True, unsure=heard.unsure)
-        return turn.kind, turn.status, turn.actions, turn.literals, turn.highlight
+    robot().say(f"/scene {scene}")
+    turn = robot().say(heard.text, spoken=True, unsure=heard.unsure)
+    return turn.kind, turn.status, turn.actions, turn.literals, turn.highlight
 
 
 def requests(recognizer, options):
