@@ -72,7 +72,7 @@ def _with_shared_values_split(
     first: dict[tuple[str, Argument], Premise] = {}
     for premise in body:
         if said := _measure(premise, numbers, steps):
-            *subject, value = said.arguments
+            value = said.arguments[-1]
             is_pair = sum(value in variables_in(each) for each in body) == 2
             if first.setdefault((said.core.name, value), premise) != premise and is_pair:
                 twin = Variable(f"{value}2")

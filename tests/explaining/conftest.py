@@ -23,9 +23,17 @@ def opened():
 def talk(opened):
     """Starts a conversation: `talk(rules, scene)`."""
 
-    def start(rules="", scene=None):
+    def start(rules="", scene="thesis_real"):
         learned = parse_rules(LEARNED, "learned.lp", Origin.LEARNED)
         added = parse_rules(rules, "folder/lab.lp", Origin.FILE)
-        return restart(opened, scene or load_scene("thesis_real"), (*built_in(), *learned, *added))
+        return restart(opened, load_scene(scene), (*built_in(), *learned, *added))
 
     return start
+
+
+@pytest.fixture
+def dug_out(talk):
+    """The blue and the orange block went to the table, and then the red onto the orange."""
+    robot = talk()
+    assert len(robot.say("/goal on(red_block,orange_block)").actions) == 6
+    return robot

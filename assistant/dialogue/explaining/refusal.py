@@ -96,7 +96,7 @@ def _obstacles(beliefs: Beliefs, cause: Impossible) -> list[Obstacle]:
         if isinstance(wanted, Rests):
             found += (o for o in _lasting(beliefs, wanted) if not o.axiom.is_default)
     if len(cause.conditions) > 1:
-        found = [each for each in found if each.axiom in blamed]
+        found = [each for each in found if each.axiom in blamed and is_permanent(each)]
     elif blamed & {each.axiom for each in found}:
         found = [each for each in found if each.axiom in blamed or is_permanent(each)]
     # A placement that the goal names is judged where it would be made, and not as things stand.
@@ -150,8 +150,11 @@ def _on_the_way(
     waiting = {each.axiom: each for each in _unexplained(cause, found)}
     placements = [c for c in cause.conditions if isinstance(c, Rests) and c.support != HAND]
     scene = beliefs.moment.scene
-    unmet_first = sorted(placements[::-1], key=lambda each: is_met(scene, each) is True)
-    for last in unmet_first[:_MOST_CONDITIONS_TRIED]:
+    supports = {each.support for each in placements}
+    placements.sort(key=lambda each: each.thing in supports)  # the top of a tower goes on last
+    for last in sorted(placements, key=lambda each: is_met(scene, each) is True)[
+        :_MOST_CONDITIONS_TRIED
+    ]:
         if waiting and (almost := arranged(scene, (c for c in placements if c != last))):
             ready = beliefs.analyzer.beliefs(ready_to_put(almost, last.thing, last.support, True))
             for each in obstacles(ready, Action(last.thing, last.support)):
