@@ -1,6 +1,11 @@
 """Labelled scenes as perception reports them, made on every core or on a Dask cluster."""
 
+import multiprocessing
+import os
+import threading
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -20,7 +25,8 @@ _Result = TypeVar("_Result")
 _BATCH = 6
 _FEWEST_TO_SHARE = 24  # fewer scenes take less time than starting a worker
 _CONNECT_SECONDS = 5
-_IDLE_SECONDS = 5
+_WATCH_SECONDS = 0.5
+_SILENT_SECONDS = 120  # Dask would wait for lost workers for ever
 
 
 @dataclass(frozen=True)
@@ -52,13 +58,32 @@ def simulate(
     batches = (range(start, min(start + _BATCH, count)) for start in range(0, count, _BATCH))
     with _workers(cluster, count):
         jobs = (joblib.delayed(_batch)(seed, batch, look) for batch in batches)
-        for results in joblib.Parallel(return_as="generator", batch_size=1)(jobs):
-            yield from results
+        patience = _SILENT_SECONDS if cluster else None
+        parallel = joblib.Parallel(return_as="generator", batch_size=1, timeout=patience)
+        try:
+            for results in parallel(jobs):
+                yield from results
+        except BrokenExecutor as error:
+            raise DeviceError("a simulating process was killed; nothing was learned") from error
+        except multiprocessing.TimeoutError as error:
+            cause = f"sent no scene for {patience} s; nothing was learned"
+            raise DeviceError(f"the Dask cluster at {cluster} {cause}") from error
 
 
 def _batch(seed: int, indices: range, look: Callable[[Sample], _Result]) -> list[_Result]:
     with TableWorld() as world:
         return [look(make_sample(world, seed, index)) for index in indices]
+
+
+def _end_with(parent: int) -> None:
+    """Runs in each worker, which would else wait for ever to hand a killed parent its results."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager
@@ -69,7 +94,11 @@ def _workers(cluster: str | None, count: int) -> Iterator[None]:
         if cluster is None:
             jobs = -1 if count >= _FEWEST_TO_SHARE else 1
             config = joblib.parallel_config(
-                "loky", n_jobs=jobs, inner_max_num_threads=1, idle_worker_timeout=_IDLE_SECONDS
+                "loky",
+                n_jobs=jobs,
+                inner_max_num_threads=1,
+                initializer=_end_with,
+                initargs=(os.getpid(),),
             )
         else:
             distributed = import_extra("distributed", "cluster")
