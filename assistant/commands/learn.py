@@ -58,6 +58,8 @@ def command(
     from ..learning.course import Course, remember, study
     from ..memory import Memory
 
+    if settings.scene.isdecimal():
+        raise click.UsageError(f"--scene names a table; did you mean --scenes {settings.scene}?")
     if network and scenes < _FEWEST_FOR_NETWORK:
         raise click.UsageError(f"--network needs --scenes {_FEWEST_FOR_NETWORK} or more")
     if plots and not scenes:

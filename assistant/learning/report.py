@@ -26,7 +26,8 @@ def report(course: Course, outcome: Outcome) -> Iterator[str]:
     earlier = set() if course.from_scratch else set(map(str, outcome.before))
     if course.scenes:
         rules = [axiom for axiom in outcome.axioms if conclusion(axiom)]
-        yield fill("learning.scenes" if rules else "learning.nothing", count=course.scenes)
+        scenes = _counted("scene", course.scenes)
+        yield fill("learning.scenes" if rules else "learning.nothing", scenes=scenes)
         for axiom in rules:
             news = "kept" if str(axiom) in earlier else "new"
             yield _line(axiom, "fading" if axiom.strength < 1 else news)
@@ -39,16 +40,21 @@ def report(course: Course, outcome: Outcome) -> Iterator[str]:
         found = _score(outcome, outcome.axioms, outcome.weights)
         shares = {task: f"{found.accuracy(task):.1%}" for task in TASKS}
         key = "learning.with_networks" if outcome.weights else "learning.rules_alone"
-        yield fill(key, count=len(outcome.held_out), **shares)
+        yield fill(key, scenes=_counted("scene", len(outcome.held_out)), **shares)
     if course.actions:
-        yield fill("learning.actions" if outcome.laws else "learning.no_laws", count=course.actions)
+        actions = _counted("action", course.actions)
+        yield fill("learning.actions" if outcome.laws else "learning.no_laws", actions=actions)
         yield from (_line(law, "known" if known else "new") for law, known in outcome.laws)
 
 
 def export(course: Course, outcome: Outcome, folder: Path) -> None:
     """The learned axioms and weights, in the form in which whybot bundles them."""
-    options = f"--scenes {course.scenes} --seed {course.seed}"
-    command = f"whybot learn {'--from-scratch ' * course.from_scratch}{options}"
+    command = (
+        f"whybot learn{' --from-scratch' * course.from_scratch}"
+        f" --scenes {course.scenes} --seed {course.seed}{' --network' * course.network}"
+        + f" --actions {course.actions}"
+        * bool(course.actions)
+    )
     rules = "\n".join(f"% {_english(a)}.\n{learned_text(a)}" for a in outcome.axioms)
     (folder / LEARNED.name).write_text(f"% Written by: {command}\n\n{rules}", encoding="utf-8")
     for task, weights in outcome.weights.items():
@@ -101,6 +107,10 @@ def _score(outcome: Outcome, learned: Sequence[Axiom], weights: dict[Task, bytes
     networks = {task: Network(task, each) for task, each in weights.items()}
     labeller = Labeller((*outcome.fixed, *learned), networks)
     return score(outcome.held_out, [labeller(seen) for seen in outcome.held_out])
+
+
+def _counted(noun: str, count: int) -> str:
+    return fill(f"learning.{noun}_count.{'one' if count == 1 else 'other'}", count=count)
 
 
 def _line(axiom: Axiom, news: str) -> str:

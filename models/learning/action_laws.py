@@ -127,8 +127,7 @@ def _conditions(
     left = np.ones(len(tried), dtype=bool)
     while True:
         columns = ((feature, cover(feature.yes)[left]) for feature in _features(things))
-        purity = _THRESHOLDS.normal_purity
-        found = induce(columns, failed[left], (True,), purity, _THRESHOLDS, random)
+        found = induce(columns, failed[left], (True,), False, _THRESHOLDS, random)
         bodies = [tuple(premise for test in tests for premise in test) for _, tests in found]
         if not bodies:
             return

@@ -90,10 +90,9 @@ class _Merger:
     def _induce(self, labels: Sequence[bool], default: bool) -> list[Axiom]:
         cases, learner = self._cases, self._learner
         explained = (a for a in self._kept if conclusion(a) == (cases.task, labels[0]))
-        purity = self._limits.purity(default)
         among = ~cases.covered_by(explained)
         columns = ((each, cases.cover(each.yes)[among]) for each in vocabulary(cases.task))
-        found = induce(columns, cases.labels[among], labels, purity, self._limits, learner.random)
+        found = induce(columns, cases.labels[among], labels, default, self._limits, learner.random)
         return [learned_axiom(cases.task, label, conjoin(tests), default) for label, tests in found]
 
     def _widen(self, induced: Sequence[Axiom]) -> list[Axiom]:
@@ -118,13 +117,14 @@ class _Merger:
     def _weigh(self, induced: Sequence[Axiom], default: bool) -> None:
         old = {text: a for text, a in self._old.items() if a.is_default == default}
         versions = [*old.values(), *{str(a): a for a in induced if str(a) not in old}.values()]
+        enough = self._limits.enough(len(self._cases), default)
         for axiom in sorted(versions, key=self._generality):
             alike = [other for other in self._kept if conclusion(other) == conclusion(axiom)]
             overall = self._cases.evidence(axiom)
             own = self._cases.evidence(axiom, ~self._cases.covered_by(alike))
             if str(axiom) in old:
                 self._review(axiom, overall, own)
-            elif self._holds(axiom, own) and own.cases >= self._limits.enough(len(self._cases)):
+            elif self._holds(axiom, own) and own.cases >= enough:
                 self._admit(replace(axiom, evidence=own if default else overall))
 
     def _generality(self, axiom: Axiom) -> tuple[int, int]:

@@ -29,15 +29,16 @@ class Thresholds:
     def purity(self, default: bool) -> float:
         return self.default_purity if default else self.normal_purity
 
-    def enough(self, rows: int) -> float:
-        return max(self.support * rows, self.fewest_cases)
+    def enough(self, rows: int, default: bool) -> float:
+        """A default needs no share of the rows: no number of scenes makes tall towers common."""
+        return self.fewest_cases if default else max(self.support * rows, self.fewest_cases)
 
 
 def induce(
     columns: Iterable[tuple[Feature, Mask]],
     truth: Mask,
     labels: Sequence[bool],
-    purity: float,
+    default: bool,
     thresholds: Thresholds,
     random: np.random.Generator,
 ) -> list[tuple[bool, list[Body]]]:
@@ -57,7 +58,7 @@ def induce(
     features = [feature for feature, _ in distinct.values()]
     table = np.column_stack([column for _, column in distinct.values()])
     sayable = np.array([feature.no is not None for feature in features])
-    enough = thresholds.enough(len(truth)) / 2
+    purity, enough = thresholds.purity(default), thresholds.enough(len(truth), default) / 2
     votes: Counter[tuple[bool, Branch]] = Counter()
     for _ in range(thresholds.trees):
         training, validation = (

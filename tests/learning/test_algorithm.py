@@ -72,6 +72,15 @@ def test_a_law_with_exceptions_becomes_a_default():
     assert texts(learn((), examples(world))) == {ON_TABLE, IRREGULAR, SMALL_BASE}
 
 
+def test_a_rare_hazard_becomes_a_default():
+    def world(thing, beneath):
+        return max(round_tops(thing, beneath), len(beneath) >= 3)
+
+    (rare,) = [axiom for axiom in learn((), examples(world)).axioms if axiom.is_default]
+    assert "N > 3" in str(rare)
+    assert rare.evidence.cases < Thresholds().support * sum(len(s.things) for s, _ in scenes())
+
+
 def test_a_shape_that_breaks_the_law_is_excepted():
     def world(thing, beneath):
         return round_tops(

@@ -97,6 +97,7 @@ def test_a_missing_cluster_is_named(tmp_path, capsys, monkeypatch):
     ("options", "cause"),
     [
         (["--scenes", -1], "--scenes"),
+        (["--scene", 100], "did you mean --scenes 100"),
         (["--scenes", 3, "--network"], "--network needs"),
         (["--scenes", 0, "--plots", "plots"], "--plots needs"),
         (["--export", Path(__file__) / "inside"], "cannot be written to"),

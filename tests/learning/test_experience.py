@@ -1,7 +1,10 @@
 """Learning from the robot's own placements and actions."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
+from whybot.asp.planning.planner import Planner
 from whybot.asp.program import built_in
 from whybot.assistant.learning.experience import learned_so_far, note_placement
 from whybot.assistant.learning.trials import try_actions
@@ -9,6 +12,7 @@ from whybot.assistant.memory import Memory
 from whybot.models.learning.action_laws import action_laws, is_known
 from whybot.sim.dataset.sure_scenes import tower_scene
 from whybot.world.actions import Action
+from whybot.world.goals import Goal, Rests
 from whybot.world.logic import Evidence, Origin
 from whybot.world.scene import HAND, make_thing
 
@@ -68,13 +72,29 @@ def test_what_the_bundled_rules_foresee_is_not_learned_again():
         assert memory.learned_axioms() is None
 
 
-def test_trying_actions_recovers_exactly_the_missing_laws():
+@pytest.fixture(scope="module")
+def recovery():
+    """The built-in rules less two, and the laws that trying actions then finds to be new."""
     trials = list(try_actions(90, seed=1))
     laws = action_laws(trials, np.random.default_rng(0))
     assert all(is_known(law, built_in(), trials) for law in laws)
     missing = ("holds(in_hand(robot,A),", "-occurs(pickup(robot,A),I) :- holds(relation(below")
     rest = [axiom for axiom in built_in() if not str(axiom).startswith(missing)]
-    assert [str(law) for law in laws if not is_known(law, rest, trials)] == [
+    return rest, tuple(law for law in laws if not is_known(law, rest, trials))
+
+
+def test_trying_actions_recovers_exactly_the_missing_laws(recovery):
+    assert list(map(str, recovery[1])) == [
         "holds(in_hand(robot,A),I+1) :- occurs(pickup(robot,A),I).",
         "-occurs(pickup(robot,A),I) :- holds(relation(below,A,D),I).",
     ]
+
+
+def test_a_recovered_law_is_remembered_and_planned_with(recovery, memory):
+    rest, laws = recovery
+    memory.set_axioms(Origin.LEARNED, laws)
+    assert memory.learned_axioms() == laws
+    scene = tower_scene([make_thing("low", "cube"), make_thing("high", "cube")])
+    with closing(Planner()) as planner:
+        plan = planner.plan(scene, Goal((Rests("low", HAND),)), (*rest, *laws), seconds=60)
+    assert [action.thing for action in plan.actions] == ["high", "high", "low"]
