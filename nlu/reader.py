@@ -40,7 +40,7 @@ class Reader:
     ) -> None:
         self._text, self._situation = text, situation
         self._vocabulary, self._discourse = vocabulary, discourse
-        self._budget = Budget()
+        self._budget = Budget(len(text))
         self._reached = 0
         self.log: list[tuple[str, list[Outcome]]] = []
 
@@ -105,7 +105,8 @@ class Reader:
         doubtful = self._repaired(tokens, sure=False) if _may_be_misheard(plain) else None
         if doubtful and not doubtful.failed:
             asking, said = doubtful.request, plain and plain.request
-            if isinstance(asking, DidYouMean) and isinstance(said, Declined):
+            absent = isinstance(said, Declined) and said.cause == "no_such_object"
+            if isinstance(asking, DidYouMean) and isinstance(said, Declined) and absent:
                 return replace(doubtful, request=replace(asking, missing=said.words))
             return doubtful
         return plain or self._unreadable(tokens, unknown, reached)
@@ -147,8 +148,8 @@ class Reader:
         ordering, asking = (chart.longest(cue, 0) > 0 for cue in ("Ordering", "Questioning"))
         for sentence in plain_sentences(chart.parses("Gist"), self._vocabulary.lexicon):
             reader = Reader(sentence, self._situation, self._vocabulary, self._discourse)
+            reader._budget, reader.log = self._budget, self.log
             outcome = reader._attempt(reader._tokens())
-            self.log += reader.log
             if not outcome or outcome.failed:
                 continue
             acting = has_effects(outcome.request) or isinstance(outcome.request, AskWhere)

@@ -69,6 +69,7 @@ class Why:
     action: ActionPattern | None = None
     when: When = None
     instead_of: ActionPattern | None = None
+    goals_back: int = 0  # as in DescribePlan, but 0 is the latest goal that fits
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,7 @@ class WhyNot:
     when: When = None
     past: bool = True  # "why didn't you", not "why can't you"
     goal: Goal | None = None  # for what is no single action: "why can't you clear the red block"
+    goals_back: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +90,7 @@ class WhyBelieve:
     claim: Claim | None = None
     when: When = None
     past: bool = False
+    goals_back: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,9 +226,10 @@ class Forget:
 
 @dataclass(frozen=True, slots=True)
 class ListRules:
-    """The rules, or else what people have taught: of one kind, of any, or about one word."""
+    """The rules, or else what people have taught: of one kind, or about one word or object."""
 
-    taught: Literal["name", "word", "property", "any"] | None = None
+    taught: Literal["rule", "name", "word", "property", "any"] | None = None
+    thing: str | None = None
     word: str | None = None
 
 

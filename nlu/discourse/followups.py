@@ -40,12 +40,19 @@ def answer(context: Context, things: Node) -> Request:
     if pending and pending.offered:
         return _in_place_of_doubted(context, pending.offered, things)
     if not pending or pending.slot is None:
+        if context.asked and _was_question(context):
+            return _ask_again(context, things)
         find(context, things, "mention")
         raise nothing_asked()
     context.cost -= EXPECTED
     if not isinstance(pending.question, AskWhich):
         return answer_place(context, Node("onto", (things,)))
     raise Answered(pending, _picked(context, pending, pending.question.candidates, things))
+
+
+def _was_question(context: Context) -> bool:
+    last = context.discourse.last
+    return last is not None and not asked.has_effects(last)
 
 
 def _in_place_of_doubted(context: Context, offered: Request, things: Node) -> Request:
@@ -95,6 +102,8 @@ def answer_place(context: Context, place: Node) -> Request:
     if pending and isinstance(pending.question, AskWhich) and place.name == "onto":
         context.cost += 1
         return answer(context, place.args[0])
+    if not pending and isinstance(context.discourse.last, asked.WhatIs):
+        return ask_again_there(context, place)
     if context.scene.held and not pending:
         return Command((Goal(tuple(conditions_for(context, (context.scene.held,), place))),))
     raise nothing_asked()

@@ -9,6 +9,7 @@ from .tree import Node, Said
 
 MAX_DEPTH = 80  # categories within categories: about fourteen nested descriptions
 MAX_STEPS = 120_000
+ORDINARY = 400  # characters
 FEW_EDGES = 24
 BEAM = 2.0  # among many readings of the same words, those this much costlier are dropped
 
@@ -34,8 +35,9 @@ class Sentence(Protocol):
 class Budget:
     """The work left for one turn, shared by all attempts to read it."""
 
-    def __init__(self) -> None:
-        self.steps = MAX_STEPS
+    def __init__(self, characters: int) -> None:
+        # A step takes longer in a long sentence, since each match carries more with it.
+        self.steps = MAX_STEPS * ORDINARY // max(characters, ORDINARY)
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

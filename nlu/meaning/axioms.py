@@ -197,9 +197,9 @@ def forbid(context: Context, deed: Node, strength: str) -> list[Axiom]:
     things = deed.args[0] if deed.args else None
     if deed.name in ("lift", "move", "touch", "take_off") and not any(deed.args[1:]):
         return [_banned(strength, case) for case in _cases(context, things, A)]
-    if deed.name != "put":
+    if deed.name not in ("put", "put_unsaid"):
         raise Trouble(Declined("out_of_scope"))
-    place = deed.args[1]
+    things, place = things if deed.name == "put" else None, deed.args[1]
     if place.name == "beneath":
         things, place = place.args[0], Node("onto", (things,))
     if place.name == "onto" and (sign := _by_size(things, place.args[0])):

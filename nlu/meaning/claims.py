@@ -9,7 +9,7 @@ from ...world.scene import TABLE
 from ..grammar.tree import Node, Said
 from .context import Context, Meanings, Trouble, unknown_word
 from .objects import stacks
-from .objects.descriptions import everything_in
+from .objects.descriptions import defined_by_rules, everything_in
 from .objects.matching import has_color, is_called
 from .objects.referents import choose, one
 
@@ -19,7 +19,7 @@ states: Meanings[Claim] = Meanings()
 
 def when_of(tree: Node | str | None) -> When:
     if not isinstance(tree, Node):
-        return "start" if tree == "start" else "end" if tree == "end" else None
+        return "start" if tree in ("start", "earlier") else "end" if tree == "end" else None
     shift = {"step": 0, "step_after": 1, "nth_step": -1}[tree.name]
     return max(0, int(tree.args[0]) + shift)
 
@@ -133,6 +133,12 @@ def _is_a(context: Context, thing: str, noun: Node) -> Claim:
 @states
 def _has_property(context: Context, thing: str, word: str | Said) -> Claim:
     return Claim(Term("has_property", (thing, property_name(context, word))))
+
+
+@states
+def _own_word(context: Context, thing: str, word: Said) -> Claim:
+    defined_by_rules(context, word.text)
+    return _has_property(context, thing, word)
 
 
 @states

@@ -90,6 +90,15 @@ def put(context: Context, things: Node, place: Node) -> Deed:
 
 
 @deeds
+def _put_unsaid(context: Context, pronoun: Node, place: Node) -> Deed:
+    """ "Place on the mug" needs something in hand: "move to the corner" may be for wheels."""
+    pending = context.discourse.pending
+    if not (context.moved or context.scene.held or (pending and pending.slot is not None)):
+        raise Trouble(Declined("no_referent"))
+    return put(context, pronoun, place)
+
+
+@deeds
 def _put_too(context: Context, things: Node, place: Node) -> Deed:
     return put(context, things, place)
 

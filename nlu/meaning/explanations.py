@@ -96,6 +96,14 @@ def _first_plan(context: Context) -> Request:
 
 
 @requests
+def _in_plan(context: Context, question: Node, goals_back: int) -> Request:
+    request = requests.of(context, question)
+    if not isinstance(request, asked.DescribePlan | asked.Why | asked.WhyNot | asked.WhyBelieve):
+        raise Trouble(Declined("ambiguous"))
+    return replace(request, goals_back=goals_back)
+
+
+@requests
 def _could_be_shorter(context: Context) -> Request:
     return asked.CouldBeShorter()
 
@@ -104,7 +112,7 @@ def _could_be_shorter(context: Context) -> Request:
 def _why(
     context: Context, deed: Node | None, at: Node | str | None, rather: Node | None
 ) -> Request:
-    when = when_of(at)
+    when = None if at == "earlier" else when_of(at)
     action = action_of(context, deed, when) if deed else None
     if not (action and rather):
         return asked.Why(action, when)

@@ -1,17 +1,29 @@
 """Joins the clauses of a command into goals."""
 
+from dataclasses import replace
+
 from ...world.actions import Action
 from ...world.goals import Goal, Is, Rests
 from ...world.logic import Variable, occurs
-from ...world.requests import AskWhere, Command, Control, Declined, Forget, Permit, Request
+from ...world.requests import (
+    AskWhere,
+    Command,
+    Control,
+    Declined,
+    Forget,
+    NotUnderstood,
+    Permit,
+    Request,
+)
 from ...world.scene import HAND, TABLE
 from ..grammar.tree import Node, Said
 from . import towers  # noqa: F401 - adds its deed
-from .context import Context, Trouble, requests
+from .context import Context, Trouble, requests, unknown_word
 from .deeds import Deed, deeds
 from .objects.referents import several
 
 DETOUR = 4.0
+_SECOND_THOUGHTS = ("no", "not", "never", "wait", "mean", "meant", "actually", "but", "and", "then")
 
 
 def goals_of(context: Context, tree: Node) -> tuple[Goal, ...]:
@@ -43,7 +55,11 @@ def _stages(context: Context, steps: Node) -> list[list[Deed]]:
         if clause.name == "put_too" and previous and previous.verb != "putdown":
             # There is no "put" to carry over to this clause.
             context.cost += 3
-        if clause.name == "vice_versa" and previous:
+        if clause.name == "put_down" and previous and _lets_go(previous, clause):
+            continue
+        if clause.name == "likewise" and previous:
+            deed = _likewise(context, previous, clause.args[0])
+        elif clause.name == "vice_versa" and previous:
             deed = _reversed(previous)
         else:
             deed = deeds.of(context, clause)
@@ -68,6 +84,20 @@ def _stages(context: Context, steps: Node) -> list[list[Deed]]:
         if deed.verb == "move" and not deed.conditions:
             raise Trouble(Declined("out_of_scope", "touch"))
     return stages
+
+
+def _lets_go(previous: Deed, put_down: Node) -> bool:
+    """In "carry it to the box and set it down", the setting down is on the box."""
+    things = put_down.args[0]
+    return previous.verb == "putdown" and (things is None or things.name in ("it", "them"))
+
+
+def _likewise(context: Context, deed: Deed, things: Node) -> Deed:
+    if len(deed.things) != 1 or any(c.thing != deed.things[0] for c in deed.conditions):
+        raise Trouble(Declined("unclear_same"))
+    ids = several(context, things, "mover")
+    conditions = tuple(replace(c, thing=id) for id in ids for c in deed.conditions)
+    return replace(deed, things=ids, conditions=conditions)
 
 
 def _reversed(deed: Deed) -> Deed:
@@ -97,6 +127,30 @@ def command(context: Context, steps: Node) -> Request:
         if isinstance(asking := trouble.request, AskWhere) and asking.thing in held_back(context):
             return Permit(frozenset({asking.thing}))
         raise
+
+
+@requests
+def _given(context: Context, remark: Node, order: Node) -> Request:
+    """ "The box is free, so put the mug on it": the remark says what "it" is."""
+    things, state = remark.args[:2]
+    if state and (state.args[0] if state.name == "no" else state).name in ("has_property", "new"):
+        raise Trouble(Declined("ambiguous"))  # a lesson, which must not pass unnoticed
+    if things.name == "thing" and things.args[0] and things.args[0].name == "some":
+        things = Node("thing", (None, *things.args[1:]))  # "there is a mug" means that one
+    context.discourse = replace(context.discourse, salient=several(context, things), last=None)
+    context.mentioned.clear()
+    return requests.of(context, order)
+
+
+@requests
+def _with_reason(context: Context, order: Node, reason: Said) -> Request:
+    lexicon = context.vocabulary.lexicon
+    for word in reason.text.split():
+        if not context.vocabulary.knows(word):
+            raise unknown_word(word)
+        if word in lexicon.framing or word in _SECOND_THOUGHTS:
+            raise Trouble(NotUnderstood("grammar", word))
+    return requests.of(context, order)
 
 
 @requests

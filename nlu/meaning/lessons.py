@@ -68,9 +68,9 @@ def _teach_name(context: Context, thing: Node, title: Said) -> Request:
     id, words = one(context, thing), title.text.split()
     if all(word in vocabulary.lexicon.reserved for word in words) and title.text not in ("a", "i"):
         raise Trouble(Declined("reserved_word", title.raw))
-    lexicon = vocabulary.lexicon
-    if title.text in lexicon.colors and not has_color(context, id, title.text, True):
-        if any(has_color(context, other, title.text, False) for other in context.scene.things):
+    if title.text in vocabulary.lexicon.colors:
+        colored = [t for t in context.scene.things if has_color(context, t, title.text, False)]
+        if colored and id not in colored:
             raise Trouble(Declined("reserved_word", title.raw))
     # "Call the mug red" or "name the pig please" are more likely something else.
     context.cost += 0.3 * all(map(vocabulary.knows, words))
@@ -146,7 +146,12 @@ def _list_rules(context: Context) -> Request:
 def _list_lessons(
     context: Context, kind: Literal["name", "word", "property", "any"], word: Said | None
 ) -> Request:
-    return told.ListRules(kind, word.text if word else None)
+    return told.ListRules(kind, word=word.text if word else None)
+
+
+@requests
+def _rules_about(context: Context, thing: Node) -> Request:
+    return told.ListRules("rule", one(context, thing))
 
 
 @requests

@@ -50,6 +50,8 @@ def _distance(context: Context, thing: Node, other: Node) -> Request:
 @requests
 def _either_or(context: Context, things: Node, first: Node, second: Node) -> Request:
     """ "Is it on the mug or on the box" asks about whichever of the two seems to be so."""
+    if first.name == second.name and first.name in ("size", "color", "surface"):
+        return _attribute(context, things, first.name)
     fits_second = _fitting(context, several(context, things), second, plural=True)
     return whether(context, Node("fact", (things, second if fits_second else first, "now")), None)
 
@@ -84,6 +86,10 @@ def _last_asked(context: Context) -> Request:
 
 def _some_of(context: Context, ids: tuple[str, ...]) -> frozenset[str] | None:
     return frozenset(ids) if len(ids) < len(context.scene.things) else None
+
+
+def _is_tower(things: Node | None) -> bool:
+    return things is not None and things.name == "thing" and things.args[2].name == "tower"
 
 
 def _is_bare(things: Node) -> bool:
@@ -148,7 +154,7 @@ def _which(
 ) -> Request:
     ids, when = _candidates(context, kind), when_of(at)
     among = _some_of(context, ids)
-    towers = kind is not None and kind.name == "thing" and kind.args[2].name == "tower"
+    towers = _is_tower(kind)
     if state is None or (state.name == "on_table" and (form != "name" or towers)):
         context.group = ids
         return asked.Which(ids, form, towers)
@@ -160,6 +166,7 @@ def _which(
     if request := _for_the_rules(context, form, among, state, when):
         return request
     comparing = state.name in ("rank", "nearest", "farthest", "size", "storey")
+    comparing |= state.name == "related" and state.args[0] == "on" and _is_tower(state.args[1])
     fitting = partial(_fitting, context, ids, state, not comparing)
     return asked.Which(in_the_past(context, when, fitting) if at else fitting(), form)
 

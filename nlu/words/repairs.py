@@ -122,7 +122,8 @@ class Repairer:
         if not nearest:
             nearest = [w for w in self._like_scene_words(word) if OSA.distance(word, w) <= 2]
             nearest = [w for w in nearest if _sound(w) == _sound(word) and w[0] == word[0]]
-        return sorted(nearest, key=lambda meant: meant not in self._vocabulary.scene_words)
+        here = self._vocabulary.scene_words
+        return sorted(nearest, key=lambda meant: (meant not in here, sorted(meant) != sorted(word)))
 
     def _run_together(self, word: str) -> list[str]:
         halves = ((word[:cut], word[cut:]) for cut in range(2, min(len(word), 30) - 1))

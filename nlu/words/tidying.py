@@ -54,7 +54,7 @@ def without_remarks(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> l
     ends = [at for at in (*breaks, len(tokens)) if not needed or at > needed[-1]]
     spans = [(start, end) for start in starts[:MOST_VERSIONS] for end in ends[-MOST_VERSIONS:]]
     clauses = [tokens[start:end] for start, end in spans if 0 < end - start < len(tokens)]
-    return sorted(reversed(clauses), key=len, reverse=True)[:MOST_VERSIONS]
+    return sorted(clauses[::-1], key=len, reverse=True)[:MOST_VERSIONS]
 
 
 def last_clauses(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> list[int]:

@@ -73,7 +73,8 @@ def forget(session: Session, request: Forget) -> Answer:
 
 def list_rules(session: Session, request: ListRules) -> Answer:
     if request.taught:
-        return _list_lessons(session, Forget(request.taught, word=request.word))
+        wanted = Forget(request.taught, thing=request.thing, word=request.word)
+        return _list_lessons(session, wanted)
     by_origin = {origin: [a for a in session.axioms if a.origin is origin] for origin in Origin}
     said = [message("rules.built_in", count=len(by_origin.pop(Origin.BUILT_IN)))]
     for origin, axioms in by_origin.items():

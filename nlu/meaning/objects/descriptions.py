@@ -102,7 +102,7 @@ def _described(
         parts.append(Node("other"))
     for part in parts:
         if part.name == "new":
-            raise unknown_word(part.args[0])
+            defined_by_rules(context, part.args[0])
     if head.name == "headless" and role == "support" and all(map(_names_a_place, parts)):
         context.cost += A_PLACE
     colors = list(dict.fromkeys(color_words(parts)))
@@ -167,7 +167,7 @@ def _fitting(
 def narrow(context: Context, search: Search, parts: Sequence[Node]) -> list[str]:
     for stage in (filters, selectors):
         # After size, the last selector said is applied first: "the biggest block on the left".
-        for part in sorted(reversed(parts), key=lambda part: part.name != "size"):
+        for part in sorted(parts[::-1], key=lambda part: part.name != "size"):
             if part.name in stage and search.ids:
                 search.ids = list(stage.of(context, part, search))
     return search.ids
@@ -203,7 +203,25 @@ def _anyhow(context: Context, search: Search) -> list[str]:
 
 @filters
 def _new(context: Context, search: Search, word: str) -> list[str]:
+    return _keep(search, defined_by_rules(context, word))
+
+
+@filters
+def _own_word(context: Context, search: Search, word: Said) -> list[str]:
+    return _new(context, search, word.text)
+
+
+def defined_by_rules(context: Context, word: str) -> frozenset[str]:
+    """The objects of which a rule file's own predicate, such as `heavy(A)`, is true."""
+    if ids := _having(context, word):
+        return ids
+    context.cost += 0.1  # so that any other reading of the word is blamed first
     raise unknown_word(word)
+
+
+def _having(context: Context, word: str) -> frozenset[str]:
+    having = context.situation.having
+    return having(word, True) if having and word.isascii() and word.isalpha() else frozenset()
 
 
 @filters
@@ -269,7 +287,8 @@ def _shaped(context: Context, search: Search, *shapes: str) -> list[str]:
 @filters
 def _has_property(context: Context, search: Search, word: str | Said) -> list[str]:
     word = word.text if isinstance(word, Said) else word
-    return [id for id in search.ids if word in context.vocabulary.wordings[id].properties]
+    wordings, defined = context.vocabulary.wordings, _having(context, word)
+    return [id for id in search.ids if id in defined or word in wordings[id].properties]
 
 
 @filters

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ....world.requests import AskWhich
 from ...grammar.tree import Node, node
@@ -112,6 +113,15 @@ def _rank(context: Context, search: Search, scale: str, end: str) -> Sequence[st
 
 
 @selectors
+def _leading(context: Context, search: Search, count: int, rank: Node) -> Sequence[str]:
+    """ "The top two", "the three biggest". A tie for the last place leaves too many."""
+    found: list[str] = []
+    while len(found) < count and (rest := [id for id in search.ids if id not in found]):
+        found += selectors.of(context, rank, replace(search, ids=rest, plural=False)) or rest
+    return found
+
+
+@selectors
 def _storey(context: Context, search: Search, storey: str) -> Sequence[str]:
     """Top, bottom and middle are of a tower; where there is none, they are of the table."""
     if not search.tower and (found := stacks.at_storey(context.scene, search.ids, storey)):
@@ -140,7 +150,7 @@ def _toward(context: Context, search: Search, region: Node) -> Sequence[str]:
 def _own_back(context: Context, region: Node) -> Node:
     """Nearness to "the back" is to the robot's side: the treebank's writers all mean that.
 
-    Something is nearest to either side, so the scene cannot decide. The reply says how it was taken.
+    Something is nearest to either side, so the scene cannot decide. The reply says which it took.
     """
     if "back" not in region.args:
         return region
