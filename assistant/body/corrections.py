@@ -35,8 +35,8 @@ class Corrections:
         They judge the primitive relations between things in different towers, and whether a thing
         is in the vessel that bears it. All else follows from what rests on what.
         """
-        from ...models.grounding.pairs import BORNE, DISTANCES, Pair, opposite
-        from ...models.grounding.scenes import LEVEL, cloud_of, is_in_a_vessel_or_on_it
+        from ...models.grounding.pairs import BORNE, DISTANCES, opposite
+        from ...models.grounding.scenes import LEVEL, is_in_a_vessel_or_on_it, pair_of
         from .sight import GROUNDING_RECORD, load_grounding
 
         if any(scene.supports.get(n, FLOOR) in (HAND, FLOOR) for n in (thing, reference)):
@@ -50,10 +50,10 @@ class Corrections:
             return None
         if not true and relation in DISTANCES:
             relation, true = "touching" if relation == "not_touching" else "not_touching", True
-        pair = Pair(cloud_of(scene, thing), cloud_of(scene, reference))
+        pair = pair_of(scene, thing, reference)
         with self._memory.transaction():
             grounding = load_grounding(self._memory)
-            grounding.correct(pair, relation, true, choice)
+            grounding.insist(pair, relation, true, choice)
             self._memory.set_record(GROUNDING_RECORD, grounding.as_record())
         if not true:
             relation = grounding.position(pair, [n for n in LEVEL if n != relation]).relation

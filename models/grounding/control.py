@@ -14,6 +14,7 @@ from .pairs import CONVERSE, DISTANCES, POSITIONS, Cloud, Pair, opposite
 
 # Before any feedback; it weighs as much as one answer.
 FIRST_TRUST = {Source.QUALITATIVE: 0.75, Source.METRIC: 0.5}
+MOST_REPEATS = 3
 
 
 @dataclass
@@ -53,13 +54,21 @@ class Grounding:
         """A person says that the relation holds, or that it does not."""
         if not self.metric.words:
             self.practise(_textbook_pairs())
-        lessons = [(pair, relation)]
+        lessons = [(pair.by_breadth if relation in DISTANCES else pair, relation)]
         if relation in CONVERSE:
             lessons.append((pair.converse, CONVERSE[relation]))
         for case, said in lessons:
             self.judge(case, said, true, allowed)
             if true:
                 self.metric.learn(case, said, from_person=True)
+
+    def insist(self, pair: Pair, relation: str, true: bool, allowed: Collection[str]) -> None:
+        """Take a correction again if once leaves the pair misjudged, to save a person repeating it."""
+        for _ in range(MOST_REPEATS):
+            self.correct(pair, relation, true, allowed)
+            answer = self.distance(pair) if relation in DISTANCES else self.position(pair, allowed)
+            if not true or answer.relation == relation:
+                return
 
     def judge(
         self, pair: Pair, said: str, true: bool = True, allowed: Collection[str] = POSITIONS
@@ -76,7 +85,7 @@ class Grounding:
 
         Converses then agree, and a base is not judged by the rim that shows around its load.
         """
-        if pair.thing.footprint > pair.reference.footprint:
+        if pair.by_breadth is not pair:
             words = [word for word in POSITIONS if opposite(word) in allowed]
             for answer in self.positions(pair.converse, words):
                 yield Grounded(opposite(answer.relation), answer.source)
@@ -86,6 +95,7 @@ class Grounding:
             yield Grounded(learned, Source.METRIC)
 
     def _distances(self, pair: Pair) -> Iterator[Grounded]:
+        pair = pair.by_breadth
         yield Grounded(qualitative.distance(pair), Source.QUALITATIVE)
         if self.metric.words and (learned := self.metric.distance(pair)):
             yield Grounded(learned, Source.METRIC)

@@ -59,6 +59,11 @@ class Pair:
     def converse(self) -> "Pair":
         return Pair(self.reference, self.thing)
 
+    @property
+    def by_breadth(self) -> "Pair":
+        """With the broader object as the reference."""
+        return self.converse if self.thing.footprint > self.reference.footprint else self
+
     @cached_property
     def box_gap(self) -> float:
         a, b = self.thing, self.reference

@@ -22,6 +22,13 @@ def cloud_of(scene: Scene, thing: str) -> Cloud:
     return Cloud(to_table(shell(solid), np.array([*place.position, place.yaw])))
 
 
+def pair_of(scene: Scene, thing: str, reference: str) -> Pair:
+    """The clouds that the pair was judged by, so that a lesson is about what will be seen again."""
+    if (judged := scene.grounded.get((thing, reference))) and judged.points:
+        return Pair(*map(Cloud, judged.points))
+    return Pair(cloud_of(scene, thing), cloud_of(scene, reference))
+
+
 def is_in_a_vessel_or_on_it(scene: Scene, thing: str, vessel: str) -> bool:
     return scene.things[vessel].shape in VESSELS and vessel in scene.beneath(thing)
 
@@ -43,11 +50,12 @@ def with_relations(
         else:
             position = Grounded("above") if b in beneath[a] else grounding.position(pair, LEVEL)
         distance = Grounded("touching") if scene.supports[a] == b else grounding.distance(pair)
-        grounded[a, b] = PairRelations(position, distance)
+        points = (pair.thing.points, pair.reference.points) if clouds else None
+        grounded[a, b] = PairRelations(position, distance, points)
         grounded[b, a] = converse(grounded[a, b])
     return replace(scene, grounded=grounded)
 
 
 def converse(relations: PairRelations) -> PairRelations:
-    position = relations.position
-    return PairRelations(Grounded(opposite(position.relation), position.source), relations.distance)
+    position = Grounded(opposite(relations.position.relation), relations.position.source)
+    return PairRelations(position, relations.distance, relations.points and relations.points[::-1])

@@ -48,7 +48,8 @@ def color_of(pixels: NDArray[np.uint8], white: float) -> tuple[str, Rgb]:
 
 def size_of(extent: Floats, shape: str, among_blocks: bool) -> str:
     """Toys go by their width, as in a scene file, and household things by their longest side."""
-    width = np.median(extent) if shape == "box" else extent[0]
+    # A box may lie on any side. Where the edges slope away, the height is measured best.
+    width = {"box": np.median(extent), "cylinder": extent[0]}.get(shape, extent.max())
     length = float(width if among_blocks else extent.max())
     small, medium = BLOCK_SIZES if among_blocks else HOUSEHOLD_SIZES
     return "small" if length < small else "medium" if length < medium else "large"

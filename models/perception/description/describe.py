@@ -62,24 +62,28 @@ def describe(found: Segmentation, calibrated: bool = False) -> Description:
     shapes = {r.label: shape_of(r.samples, r.normals, boxes[r.label][1]) for r in regions}
     bodies = {label: Body(points[label], shape in VESSELS) for label, shape in shapes.items()}
     supports = find_supports(bodies)
-    things = {}
+    things, centres = {}, {}
     for region in regions:
         label, some = region.label, spread(len(region.rows), 300)
-        color, rgb = color_of(view.color[region.rows[some], region.columns[some]], white)
-        size = size_of(boxes[label][1], shapes[label], among_blocks)
-        surface = _surface(region, shapes[label], loaded=label in supports.values())
-        things[label] = _thing(shapes[label], color, rgb, size, surface)
-
-    ids = _ids(things, {label: float(centre[0]) for label, (centre, _, _) in boxes.items()})
-    entries, places = {}, {}
-    for label, name in ids.items():
-        (centre, extent, yaw), support = boxes[label], supports[label]
+        (centre, sides, _), support = boxes[label], supports[label]
         bottom, top = bodies[label].heights
         bottom = 0.0 if support is None else min(bottom, bodies[support].heights[1])
-        long, wide, high = np.maximum([*extent[:2], top - bottom], 0.005).round(4).tolist()
-        x, y, z = np.round([*centre, (top + bottom) / 2], 4).tolist()
-        entries[name] = replace(things[label], id=name, extent=(long, wide, high))
-        places[name] = Placement(TABLE if support is None else ids[support], (x, y, z), yaw)
+        extent = np.maximum([*sides[:2], top - bottom], 0.005).round(4)
+        color, rgb = color_of(view.color[region.rows[some], region.columns[some]], white)
+        size = size_of(extent, shapes[label], among_blocks)
+        surface = _surface(region, shapes[label], loaded=label in supports.values())
+        thing = _thing(shapes[label], color, rgb, size, surface)
+        things[label] = replace(thing, extent=tuple(extent.tolist()))
+        centres[label] = np.round([*centre, (top + bottom) / 2], 4).tolist()
+
+    ids = _ids(things, {label: centre[0] for label, centre in centres.items()})
+    entries, places = {}, {}
+    for label, name in ids.items():
+        support, yaw = supports[label], boxes[label][2]
+        entries[name] = replace(things[label], id=name)
+        places[name] = Placement(
+            TABLE if support is None else ids[support], tuple(centres[label]), yaw
+        )
     return Description(
         Scene(entries, places, (width, depth)),
         {name: label for label, name in ids.items()},

@@ -79,11 +79,11 @@ def _read_camera(path: Path) -> dict[str, float]:
         raise BadFile(path, "is nested too deeply") from error
     if not isinstance(given, dict):
         raise BadFile(path, f"must be one JSON object with {', '.join(_CAMERA_KEYS)}")
-    camera = {key.strip().lower(): value for key, value in given.items()}
+    camera = {key.strip().lower(): _number(value) for key, value in given.items()}
     for key in _CAMERA_KEYS:
         if key not in camera:
             raise BadFile(path, f"is missing; the keys are {', '.join(_CAMERA_KEYS)}", key)
-        if not isinstance(camera[key], float) or not math.isfinite(camera[key]):
+        if not math.isfinite(camera[key]):
             raise BadFile(path, "must be a number", key)
         if camera[key] <= 0 and key not in ("cx", "cy"):
             raise BadFile(path, "must be greater than 0", key)
@@ -95,6 +95,14 @@ def _read_camera(path: Path) -> dict[str, float]:
         if abs(camera[centre]) > 10 * camera[side]:
             raise BadFile(path, "is far outside the image: give it in pixels", centre)
     return camera
+
+
+def _number(value: object) -> float:
+    """NaN for anything but a number, in quotes or not."""
+    try:
+        return float(value) if isinstance(value, float | str) else math.nan
+    except ValueError:
+        return math.nan
 
 
 def _read_image(path: Path, size: tuple[int, int]) -> Image.Image:

@@ -1,7 +1,9 @@
 """PCD and PLY files, through Open3D. Every cloud becomes a frame."""
 
+import codecs
 import os
 import re
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -31,10 +33,10 @@ def open3d() -> ModuleType:
 
 
 def read_cloud(path: Path) -> Frame:
-    counts = _header(path)
+    counts, lead = _header(path)
     library = open3d()
-    with _library_output() as output:
-        cloud = library.io.read_point_cloud(str(path), format=path.suffix[1:].lower())
+    with _without_lead(path, lead) as clean, _library_output() as output:
+        cloud = library.io.read_point_cloud(str(clean), format=path.suffix[1:].lower())
         output.seek(0)
         complaint = re.search(r"failed: ([ -~]*)", output.read())
     points = np.asarray(cloud.points)
@@ -64,15 +66,16 @@ def read_cloud(path: Path) -> Frame:
     return frame_of_points(points, colors)
 
 
-def _header(path: Path) -> dict[bytes, int]:
+def _header(path: Path) -> tuple[dict[bytes, int], int]:
+    """Its counts of points, and how many bytes of byte-order mark and space come before it."""
     try:
         with path.open("rb") as file:
             start = file.read(8192)
     except OSError as error:
         raise BadFile(path, f"cannot be read ({error.strerror})") from error
-    if not start.strip():
+    if not (header := start.removeprefix(codecs.BOM_UTF8).lstrip()):
         raise BadFile(path, "is empty")
-    counts = {key: int(number) for key, number in _COUNTS.findall(start)}
+    counts = {key: int(number) for key, number in _COUNTS.findall(header)}
     if not counts:
         raise BadFile(path, f"is not a {path.suffix[1:].upper()} file: its header counts no points")
     total = max(*counts.values(), counts.get(b"WIDTH", 0) * counts.get(b"HEIGHT", 0))
@@ -80,7 +83,20 @@ def _header(path: Path) -> dict[bytes, int]:
         raise BadFile(path, f"has more than the limit of {MAX_FRAME_SIDE**2:,} points")
     if total == 0 or counts.get(b"POINTS") == 0:
         raise BadFile(path, "is empty: it has no points")
-    return counts
+    return counts, len(start) - len(header)
+
+
+@contextmanager
+def _without_lead(path: Path, lead: int) -> Iterator[Path]:
+    """Open3D needs the header at the very start of the file."""
+    if not lead:
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with path.open("rb") as file, (copy := Path(folder, path.name)).open("wb") as clean:
+            file.seek(lead)
+            shutil.copyfileobj(file, clean)
+        yield copy
 
 
 @contextmanager
