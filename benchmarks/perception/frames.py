@@ -16,7 +16,7 @@ def frames_in(data: Path) -> list[Path]:
 
 
 def was_tuned_on(frame: Path) -> bool:
-    """The split was fixed before any frame was looked at."""
+    """The others were held back from tuning, though they were scored and looked at."""
     if number := re.fullmatch(r"learn(\d+)", frame.name):
         return int(number[1]) % 3 != 2
     return frame.name in ("test44", "test52", "test55", "test63")
@@ -41,6 +41,12 @@ def counts(found: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """Objects matched, found and truly there."""
     totals = [np.count_nonzero(np.unique(labels)) for labels in (found, truth)]
     return np.array([len(matches(found, truth)), *totals])
+
+
+def score(rows) -> str:
+    """Object F1, from the counts of many frames."""
+    right, found, true = sum(rows)
+    return f"F1 {2 * right / (found + true):.3f} ({right} right of {found} found and {true} true)"
 
 
 def labelled_supports(frame: Path) -> dict[int, list[int]]:

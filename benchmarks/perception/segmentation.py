@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from frames import counts, frames_in, true_labels, was_tuned_on
+from disturbances import DISTURBANCES
+from frames import counts, frames_in, score, true_labels, was_tuned_on
 from whybot.asp.analysis.analyzer import Analyzer
 from whybot.asp.program import built_in
 from whybot.assistant.body.sight import survey_frame
@@ -53,14 +54,12 @@ def accuracy(folders):
     for tuned, title in ((False, "not tuned on"), (True, "tuned on")):
         chosen = [folder for folder in folders if was_tuned_on(folder) == tuned]
         for name, method in methods.items() if chosen else ():
-            each = {f.name: counts(method(read_capture(f)), true_labels(f)) for f in chosen}
-            right, found, true = sum(each.values())
-            imperfect = [frame for frame, row in each.items() if row.min() != row.max()]
-            print(
-                f"{len(chosen)} frames {title}, {name}: F1 {2 * right / (found + true):.3f} "
-                f"({right} right of {found} found and {true} true); imperfect:",
-                ", ".join(imperfect) if len(imperfect) < 8 else len(imperfect),
-            )
+            rows = (counts(method(read_capture(f)), true_labels(f)) for f in chosen)
+            print(f"{len(chosen)} frames {title}, {name}: {score(rows)}")
+    for disturb in DISTURBANCES:
+        changed = (disturb(read_capture(folder), true_labels(folder)) for folder in folders)
+        rows = (counts(segment(frame).labels, truth) for frame, truth in changed)
+        print(f"{len(folders)} frames {disturb.__name__}, whybot: {score(rows)}")
 
 
 def fastest_ms(work, frame):
@@ -85,14 +84,13 @@ def timing(folders):
         rows.append(
             [objects, *(fastest_ms(w, frame) for w in (segment, thesis_pipeline, to_relations))]
         )
-    table = np.array(rows)
-    for title, part in (("all frames", table), ("10 objects or more", table[table[:, 0] >= 10])):
-        if len(part):
-            objects, ours, theirs, whole = part.mean(0)
-            print(
-                f"{title} (mean {objects:.1f} objects): segmentation {ours:.1f} ms, thesis "
-                f"{theirs:.1f} ms, {theirs / ours:.1f}x; frame to relations {whole:.1f} ms"
-            )
+    table = np.array(sorted(rows))
+    for part in (table, table[-6:], table[-3:]):
+        objects, ours, theirs, whole = part.mean(0)
+        print(
+            f"{len(part)} fullest frames (mean {objects:.1f} objects): segmentation {ours:.1f} ms, "
+            f"thesis {theirs:.1f} ms, {theirs / ours:.1f}x; frame to relations {whole:.1f} ms"
+        )
 
 
 if __name__ == "__main__":
