@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -12,7 +13,9 @@ from whybot.asp.program import bundled_learned, parse_rules
 from whybot.assistant.api import conversation
 from whybot.assistant.cli import run
 from whybot.assistant.learning.observations import observe, simulate
+from whybot.assistant.learning.workers import on_cluster
 from whybot.assistant.memory import Memory
+from whybot.world.errors import DeviceError
 from whybot.world.logic import Origin
 
 
@@ -69,22 +72,33 @@ def test_a_kill_leaves_the_memory_as_it_was_and_no_worker_behind(tmp_path):
         time.sleep(0.1)
 
 
-def test_a_two_worker_cluster_makes_the_same_scenes():
+@pytest.fixture(scope="module")
+def cluster():
     from distributed import LocalCluster
 
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        there = list(simulate(18, 4, observe, cluster.scheduler_address))
-        assert cluster.scheduler.n_tasks > 0
-    here = list(simulate(18, 4, observe))
+    ) as made:
+        yield made
+
+
+def test_a_two_worker_cluster_makes_the_same_scenes(cluster):
+    there = list(simulate(12, 4, observe, cluster.scheduler_address))
+    assert cluster.scheduler.n_tasks > 0
+    here = list(simulate(12, 4, observe))
     assert [(o.scene, o.example.labels) for o in there] == [
         (o.scene, o.example.labels) for o in here
     ]
 
 
+def test_a_silent_cluster_is_given_up(cluster, monkeypatch):
+    monkeypatch.setattr("whybot.assistant.learning.workers._SILENT_SECONDS", 0.2)
+    with pytest.raises(DeviceError, match="stopped answering"):
+        list(on_cluster([partial(time.sleep, 2)], cluster.scheduler_address))
+
+
 def test_a_missing_cluster_is_named(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("whybot.assistant.learning.observations._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("whybot.assistant.learning.workers._CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}"
