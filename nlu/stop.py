@@ -14,7 +14,7 @@ _PAUSE += r"|(?:do not|don ?t) move|(?:stay|keep|stand) still|cut it out|quit (?
 _PAUSE += r"|no no no)"
 _STOP = re.compile(rf"(?:{_LEAD} ){{0,8}}(?:{_HALT} .*|(?:{_PAUSE} ){{1,8}}(?:{_TAIL} )*)")
 # "Stop calling it Percy" and "stop means go" are about words, not about the arm.
-_ABOUT_WORDS = re.compile(r"\bstop (?:calling|means) ")
+_ABOUT_WORDS = re.compile(r"\bstop (?:calling|means|(?:following|obeying) \w+ rules?) ")
 
 
 def is_stop(text: str) -> bool:

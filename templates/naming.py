@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from ..world.scene import FLOOR, HAND, TABLE, Scene
@@ -18,8 +18,9 @@ _EXTREMES = (("leftmost", 0, -1), ("rightmost", 0, 1), ("nearest", 1, -1), ("far
 class Naming:
     """Call it with an id or a support. Descriptions that last come before those of place."""
 
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, among: Collection[str] = ()) -> None:
+        """The objects `among` need only be told from one another."""
+        self._scene, self._among = scene, among
         self._known = {support: fill(f"name.{support}") for support in (TABLE, HAND, FLOOR)}
 
     def __call__(self, thing: str) -> str:
@@ -46,7 +47,8 @@ class Naming:
 
     def _rivals(self, thing: str) -> list[str]:
         name = self._scene.things[thing].name.casefold()
-        return [other for other in self._namesakes[name] if other != thing]
+        others = [other for other in self._namesakes[name] if other != thing]
+        return [o for o in others if o in self._among] if thing in self._among else others
 
     def _describe(self, thing: str) -> str:
         entry, rivals = self._scene.things[thing], self._rivals(thing)

@@ -233,6 +233,14 @@ def _again_with(context: Context, things: Node) -> Request:
 
 
 @requests
+def _so_is(context: Context, things: Node) -> Request:
+    last = last_request(context)
+    if not isinstance(last, asked.TeachProperty) or context.asked:
+        raise Trouble(Declined("unclear_same"))
+    return replace(last, things=several(context, things))
+
+
+@requests
 def _same_again(context: Context) -> Request:
     if context.discourse.command is None:
         raise Trouble(Declined("unclear_same"))

@@ -20,10 +20,9 @@ from ...world.logic import (
 from ...world.requests import Declined
 from ...world.scene import TABLE
 from ..grammar.tree import Node, members
-from .claims import property_name
 from .context import Context, Meanings, Trouble, unknown_word
 from .objects.descriptions import SIZES, is_plural, said_of
-from .objects.matching import by_head
+from .objects.matching import by_head, property_name
 from .objects.referents import several
 
 MOST_AXIOMS = 24
@@ -55,7 +54,7 @@ def is_general(things: Node | None) -> bool:
 def _cases(context: Context, things: Node | None, variable: Variable) -> list[Case]:
     if things is None:
         return [Case(variable)]
-    if things.name == "together":
+    if things.name in ("together", "alternative"):
         return [case for part in things.args for case in _cases(context, part, variable)]
     if things.name == "such":
         return _with(context, _cases(context, things.args[0], variable), things.args[1])

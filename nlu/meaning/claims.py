@@ -10,7 +10,7 @@ from ..grammar.tree import Node, Said
 from .context import Context, Meanings, Trouble, unknown_word
 from .objects import stacks
 from .objects.descriptions import defined_by_rules, everything_in
-from .objects.matching import has_color, is_called
+from .objects.matching import has_color, is_called, property_name
 from .objects.referents import choose, one
 
 Result = TypeVar("Result")
@@ -146,10 +146,3 @@ def _new(context: Context, thing: str, word: str) -> Claim:
     if not context.learning:
         raise unknown_word(word)
     return _has_property(context, thing, word)
-
-
-def property_name(context: Context, word: str | Said) -> str:
-    """A property as the catalogue spells it, if something has it already."""
-    word = word.text if isinstance(word, Said) else word
-    taught = (name for thing in context.scene.things.values() for name in thing.properties)
-    return next((n for n in taught if " ".join(context.vocabulary.words_of(n)) == word), word)

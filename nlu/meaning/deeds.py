@@ -48,7 +48,7 @@ def _movers(context: Context, things: Node, place: Node | None = None) -> Found:
 
 
 def _taken_from(context: Context, things: Node, source: Node) -> Found:
-    if things.name == "together":
+    if things.name == "together" and things.args[-1].name != "alternative":
         parts = (_taken_from(context, part, source).ids for part in things.args)
         return Found(tuple(id for ids in parts for id in ids), "all")
     found = from_source(context, things, source)

@@ -46,6 +46,9 @@ class Lexicon:
             for group in data["homophones"]
             for word in group.split()
         }
+        self.properties = {
+            word: group.split() for group in data["properties"] for word in group.split()
+        }
         self.cardinals = {word: n for n, word in enumerate(data["numbers"]["cardinal"])}
         self.ordinals = {word: n for n, word in enumerate(data["numbers"]["ordinal"])}
 

@@ -38,7 +38,9 @@ def without_a_stray(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[To
         for at in range(2, len(tokens) - 1)
         if small[at] and (small[at - 1] or small[at + 1])
         # Without its "on", "the mug on the box" would be a list of two.
-        if small[at - 1] or words[at] in _ARTICLES or words[at + 1] not in _ARTICLES
+        if (small[at - 1] and words[at - 1] != "it")
+        or words[at] in _ARTICLES
+        or words[at + 1] not in _ARTICLES
     ][: 2 * MOST_VERSIONS]
 
 
@@ -54,7 +56,7 @@ def without_remarks(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> l
     ends = [at for at in (*breaks, len(tokens)) if not needed or at > needed[-1]]
     spans = [(start, end) for start in starts[:MOST_VERSIONS] for end in ends[-MOST_VERSIONS:]]
     clauses = [tokens[start:end] for start, end in spans if 0 < end - start < len(tokens)]
-    return sorted(clauses[::-1], key=len, reverse=True)[:MOST_VERSIONS]
+    return sorted(clauses, key=len)[::-1][:MOST_VERSIONS]
 
 
 def last_clauses(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> list[int]:

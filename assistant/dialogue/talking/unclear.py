@@ -1,5 +1,6 @@
 """Replies to sentences that cannot be acted on as they stand."""
 
+from ....templates.naming import Naming
 from ....world.answers import Answer, Kind, Message, Ref, Status, message
 from ....world.requests import AskWhere, AskWhich, Declined, DidYouMean, NotUnderstood, Reading
 from ..session import Session
@@ -33,7 +34,12 @@ def repair_messages(reading: Reading) -> tuple[Message, ...]:
 
 
 def ask_which(session: Session, request: AskWhich) -> Answer:
-    named = tuple(map(Ref, request.candidates[:_MOST_CANDIDATES_NAMED]))
+    # In a crowd of look-alikes, "the leftmost" of the candidates says more than coordinates do.
+    everywhere, here = session.wording.name, Naming(session.scene, request.candidates)
+    named = tuple(
+        (here if any(map(str.isdigit, everywhere(thing))) else everywhere)(thing)
+        for thing in request.candidates[:_MOST_CANDIDATES_NAMED]
+    )
     key = "unclear.which" if len(named) == len(request.candidates) else "unclear.which_of_many"
     asking = message(key, things=named, count=len(request.candidates))
     return Answer("goal", "clarify", (asking,), about=request.candidates)

@@ -9,7 +9,7 @@ from ....world.scene import HAND, TABLE
 from ...grammar.tree import Node, Said, members
 from ..context import Context, Meanings, Trouble, missing, unknown_word
 from . import pronouns, space, stacks
-from .matching import by_head, color_words, has_color, is_called, note_words
+from .matching import by_head, color_words, has_color, is_called, note_words, property_name
 
 Role = Literal["mover", "support", "reference", "mention"]
 STRETCH = 0.5  # the cost of each loosening of a word's meaning
@@ -50,6 +50,8 @@ def said_of(tree: Node) -> Said:
 def find(context: Context, tree: Node, role: Role) -> Found:
     """Raises Trouble when nothing fits."""
     context.budget.spend(1 + len(context.scene.things) // 8)
+    if tree.name == "alternative":
+        return find(context, tree.args[0], role)
     if tree.name != "together" and isinstance(chosen := context.answers.get(said_of(tree)), tuple):
         as_tower = tree.name == "thing" and tree.args[2].name == "tower"
         return Found(chosen, "one" if len(chosen) == 1 else "all", tower=as_tower)
@@ -165,9 +167,10 @@ def _fitting(
 
 
 def narrow(context: Context, search: Search, parts: Sequence[Node]) -> list[str]:
+    sizes_last = sorted(parts, key=lambda part: part.name == "size")
     for stage in (filters, selectors):
         # After size, the last selector said is applied first: "the biggest block on the left".
-        for part in sorted(parts[::-1], key=lambda part: part.name != "size"):
+        for part in reversed(sizes_last):
             if part.name in stage and search.ids:
                 search.ids = list(stage.of(context, part, search))
     return search.ids
@@ -286,9 +289,9 @@ def _shaped(context: Context, search: Search, *shapes: str) -> list[str]:
 
 @filters
 def _has_property(context: Context, search: Search, word: str | Said) -> list[str]:
-    word = word.text if isinstance(word, Said) else word
-    wordings, defined = context.vocabulary.wordings, _having(context, word)
-    return [id for id in search.ids if id in defined or word in wordings[id].properties]
+    name, things = property_name(context, word), context.scene.things
+    defined = _having(context, name)
+    return [id for id in search.ids if id in defined or name in things[id].properties]
 
 
 @filters

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...grammar.tree import Node
+from ...grammar.tree import Node, Said
 from ...words import wordnet
 from ..context import Context, unknown_word
 
@@ -53,6 +53,18 @@ def has_color(context: Context, id: str, word: str, loose: bool) -> bool:
     return said == real or (
         loose and real in lexicon.neighbours.get(word, lexicon.neighbours.get(said, ()))
     )
+
+
+def property_name(context: Context, word: str | Said) -> str:
+    """A property as it was taught, if something has it already under this or a like word."""
+    word, vocabulary = word.text if isinstance(word, Said) else word, context.vocabulary
+    names = (name for thing in context.scene.things.values() for name in thing.properties)
+    taught = {" ".join(vocabulary.words_of(name)): name for name in names}
+    alike = [other for other in vocabulary.lexicon.properties.get(word, ()) if other in taught]
+    if word in taught or not alike:
+        return taught.get(word, word)
+    context.taken_as.append((word, alike[0]))
+    return taught[alike[0]]
 
 
 def color_words(mods: Iterable[Node]) -> list[str]:

@@ -17,6 +17,13 @@ def choose(
     context: Context, tree: Node, role: Role, useful: Callable[[str], bool] | None = None
 ) -> Found:
     """The objects meant. Given a free choice ("a block"), `useful` ones are taken first."""
+    if tree.name == "alternative":
+        return choose(context, tree.args[0], role)
+    if tree.name == "together" and tree.args[-1].name == "alternative" and role != "mention":
+        # "The mug or the pig" leaves the choice open, so the robot asks.
+        answered = said_of(tree) in context.answers
+        ids = find(context, tree.args[0] if answered else tree, role).ids
+        return settle(context, tree, role, Found(ids, "all" if answered else "one", doubtful=True))
     if tree.name == "together":
         parts = [everything_in(context, choose(context, part, role)) for part in tree.args]
         context.group = tuple(dict.fromkeys(id for ids in parts for id in ids))
