@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from ...world.geometry import pair_relations
-from ...world.scene import FLOOR, HAND, Grounded, Placement, Scene, Source
+from ...world.scene import FLOOR, HAND, Grounded, PairRelations, Placement, Scene, Source
 from ..memory import Memory
 
 MOVED = 0.01
@@ -14,7 +14,6 @@ MOVED = 0.01
 class _Told:
     thing: str
     reference: str
-    part: str  # of PairRelations: position or distance
     relation: str
     converse: str
     places: tuple[Placement, Placement]
@@ -57,10 +56,9 @@ class Corrections:
             self._memory.set_record(GROUNDING_RECORD, grounding.as_record())
         if not true:
             relation = grounding.position(pair, [n for n in LEVEL if n != relation]).relation
-        part = "distance" if relation in DISTANCES else "position"
         places = scene.places[thing], scene.places[reference]
         converse = relation if relation in DISTANCES else opposite(relation)
-        self._told.append(_Told(thing, reference, part, relation, converse, places))
+        self._told.append(_Told(thing, reference, relation, converse, places))
         return self.applied_to(scene)
 
     def applied_to(self, scene: Scene) -> Scene:
@@ -69,13 +67,18 @@ class Corrections:
         for told in self._told:
             pair = told.thing, told.reference
             grounded = {
-                (a, b): replace(
-                    pair_relations(scene, a, b), **{told.part: Grounded(said, Source.TOLD)}
-                )
+                (a, b): _as_told(pair_relations(scene, a, b), said)
                 for (a, b), said in ((pair, told.relation), (pair[::-1], told.converse))
             }
             scene = replace(scene, grounded={**scene.grounded, **grounded})
         return scene
+
+
+def _as_told(seen: PairRelations, relation: str) -> PairRelations:
+    from ...models.grounding.pairs import DISTANCES
+
+    told = Grounded(relation, Source.TOLD)
+    return replace(seen, distance=told) if relation in DISTANCES else replace(seen, position=told)
 
 
 def _base(scene: Scene, thing: str) -> str:

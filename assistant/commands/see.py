@@ -11,7 +11,7 @@ import click
 
 from ...world.answers import Message, Ref, message
 from ...world.errors import BadFile, BadInput
-from ...world.logic import ANY, relation
+from ...world.logic import ANY, Term
 from ...world.scene import Scene
 from ..settings import Settings
 from .options import with_settings
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ...asp.analysis.analyzer import Analyzer
     from ..body.sight import Survey
 
+_ANY_RELATION = Term("relation", (ANY, ANY, ANY))
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -109,7 +110,7 @@ def _record(frame: str, survey: "Survey", analyzer: "Analyzer") -> dict[str, Any
     from ...models.perception.description.describe import grasp_of
 
     scene, start = survey.scene, time.perf_counter()
-    related = analyzer.beliefs(scene).instances(relation(ANY, ANY, ANY)) if scene.things else []
+    related = analyzer.beliefs(scene).instances(_ANY_RELATION) if scene.things else []
     ms = {**survey.ms, "total": round(survey.ms["total"] + 1000 * (time.perf_counter() - start), 2)}
     objects = [
         {

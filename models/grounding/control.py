@@ -26,7 +26,7 @@ class Grounding:
     tally: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     def trust(self, answer: Grounded) -> float:
-        """The share of such answers that people agreed with. Its whole record counts as one more."""
+        """The share of such answers that people agreed with. All others count as one more."""
         trust = FIRST_TRUST[answer.source]
         if not self.tally:
             return trust
@@ -63,7 +63,7 @@ class Grounding:
                 self.metric.learn(case, said, from_person=True)
 
     def insist(self, pair: Pair, relation: str, true: bool, allowed: Collection[str]) -> None:
-        """Take a correction again if once leaves the pair misjudged, to save a person repeating it."""
+        """Take a correction again if once leaves the pair misjudged."""
         for _ in range(MOST_REPEATS):
             self.correct(pair, relation, true, allowed)
             answer = self.distance(pair) if relation in DISTANCES else self.position(pair, allowed)
@@ -73,7 +73,7 @@ class Grounding:
     def judge(
         self, pair: Pair, said: str, true: bool = True, allowed: Collection[str] = POSITIONS
     ) -> None:
-        """Count each grounding's answer as right or wrong. A denial tells only against that word."""
+        """Count each grounding's answer as right or wrong. A denial bears only on that word."""
         for answer in self._distances(pair) if said in DISTANCES else self.positions(pair, allowed):
             if true or answer.relation == said:
                 key = f"{answer.source} {answer.relation}"

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from ..perception.points import Floats, Mask
+from ..perception.points import Floats
 from .pairs import DISTANCES, Pair
 
 _STEP = math.pi / 6
@@ -29,9 +29,8 @@ def angle_histogram(pair: Pair) -> Floats:
     between = (ours[::4, None] - theirs).reshape(-1, 3)
     pull = _binned(between, (np.einsum("ij,ij->i", between, between) + 1e-4) ** -1.5)
     ahead, back = pair.reference.beyond(ours), -pair.thing.beyond(theirs)
-    outside = ahead.any(1)
-    inside = 1 - outside.mean()
-    from_boxes = (1 - inside) * _binned(ahead, outside) + inside * pull + _binned(back, back.any(1))
+    inside = 1 - ahead.any(1).mean()
+    from_boxes = (1 - inside) * _from_box(ahead) + inside * pull + _from_box(back)
     directions = (pull + _BOX_WEIGHT * from_boxes) @ _blur()
     histogram = np.append(directions, _INSIDE_WEIGHT * np.array([inside, 1 - inside]))
     return np.asarray(histogram / histogram.sum())
@@ -46,7 +45,12 @@ def word_length(relation: str) -> int:
     return len(DISTANCE_EDGES) + 1 if relation in DISTANCES else ANGLE_BINS + 2
 
 
-def _binned(offsets: Floats, weights: Floats | Mask) -> Floats:
+def _from_box(offsets: Floats) -> Floats:
+    """A point inside the box has no offset, and so no direction."""
+    return _binned(offsets, np.sign(np.abs(offsets).sum(1)))
+
+
+def _binned(offsets: Floats, weights: Floats) -> Floats:
     x, y, z = offsets.T
     theta = np.rint(np.arctan2(np.hypot(x, y), z) / _STEP).astype(int)
     phi = np.rint(np.arctan2(y, x) / _STEP).astype(int) % _PHIS

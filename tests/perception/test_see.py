@@ -1,6 +1,7 @@
 """`whybot see`: its output, the files that it reads and its errors."""
 
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -157,6 +158,15 @@ def test_an_unorganised_cloud_in_any_frame_of_reference(shot, tmp_path, save, ax
     order = np.random.default_rng(0).permutation(len(points))
     path = tmp_path / f"desk.{save.__name__[-3:]}"
     assert supports(save(path, points[order], colors[order])) == SUPPORTS
+
+
+def test_a_cloud_without_colours_is_given_none(text_cloud):
+    text_cloud.write_text(
+        re.sub(r"property uchar \w+\n|( \d+){3}(?=\n)", "", text_cloud.read_text())
+    )
+    objects = see("--json", text_cloud).turns[0]["objects"]
+    assert {found["color"] for found in objects} == {None}
+    assert objects[-1]["id"] == "cylinder"
 
 
 @pytest.fixture

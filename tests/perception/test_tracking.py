@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from support.arm_rigs import cubes, towers
 from support.captures import small_stack, thing, viewpoint
+from support.command_line import whybot
 from support.random_tables import random_table, twin_of, wrong_supports
 from whybot.assistant.body.sight import CameraEyes
 from whybot.assistant.memory import Memory
@@ -119,3 +120,21 @@ def test_redrawing_what_moved_gives_the_same_frame_as_drawing_all(world):
     assert (np.abs(patched.depth - before.depth) > 0.005).sum() > 1000
     # A pixel on an edge may fall to either side.
     assert (np.abs(patched.depth - fresh.depth) > 0.001).sum() < 10
+
+
+def test_the_robot_says_that_it_remembers_what_it_cannot_see(tmp_path):
+    def block(name, place, size="large"):
+        return f'[objects.{name}]\nshape = "cube"\nsize = "{size}"\n{place}\n'
+
+    (scene := tmp_path / "scene.toml").write_text(
+        block("red", 'color = "red"\nat = [0.3, 0.2]', "small")
+        + block("front", "at = [0.3, 0.158]")
+        + block("back", "at = [0.316, 0.242]")
+        + block("lid", "at = [0.1, 0.1]")
+        + block("a", "at = [0.5, 0.1]")
+        + block("b", "at = [0.5, 0.3]")
+    )
+    lines = "/move lid red", "/move a front", "/move b back", "look", "where is the red block"
+    *_, where = whybot("say", "--json", "--memory", "none", "--scene", scene, *lines).turns
+    assert "I don't see the red block now, but I remember" in where["reply"]
+    assert where["believed"]["red"] == "table"

@@ -9,7 +9,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from ....world.colors import Rgb
+from ....world.colors import UNPAINTED, Rgb
 from ....world.scene import PROPORTIONS, TABLE, Placement, Point, Scene, Thing, make_thing
 from ..points import Floats, spread
 from ..recognition.proposals import outline, reaches
@@ -99,9 +99,11 @@ def _surface(region: Region, shape: str, loaded: bool) -> str:
 
 
 def _thing(shape: str, color: str, rgb: Rgb, size: str, surface: str) -> Thing:
+    named = None if rgb == UNPAINTED else color  # a cloud may have no colours
     if shape in PROPORTIONS:
-        return make_thing("", shape, color, size, None, surface, rgb=rgb)
-    return replace(make_thing("", "mesh", color, size, f"{color} {shape}", rgb=rgb), shape=shape)
+        return make_thing("", shape, named, size, None, surface, rgb=rgb)
+    name = f"{named} {shape}" if named else shape
+    return replace(make_thing("", "mesh", named, size, name, rgb=rgb), shape=shape)
 
 
 def _box(points: Floats) -> tuple[Floats, Floats, float]:

@@ -46,13 +46,11 @@ def _viewpoint(sample: Floats) -> tuple[Floats, Floats]:
     if not planes:
         raise NoTable
     up = planes[0][:3]
-    heights = (sample - centre) @ up + planes[0][3]
     origin = float(planes[0][3] - centre @ up)
     if facing and abs(origin) > 0.15 and abs(forward[2]) > 0.7:
         # Cameras look along z with y down, or along -z with y up.
         return np.zeros(3), np.diag([1.0, *[np.sign(forward[2])] * 2])
-    near = (np.abs(heights) > 0.01) & (np.abs(heights) < 0.3)
-    up = up * (1 if (heights[near] > 0).sum() >= (heights[near] < 0).sum() else -1)
+    up = _upward(sample - centre, planes)
     right = np.eye(3)[0 if abs(up[0]) < 0.8 else 1]
     right = right - (right @ up) * up
     right /= np.linalg.norm(right)
@@ -60,6 +58,15 @@ def _viewpoint(sample: Floats) -> tuple[Floats, Floats]:
     reach = float(np.quantile(np.linalg.norm(sample - centre, axis=1), 0.9))
     eye = centre - forward * np.clip(2.2 * reach, 0.6, 1.3)
     return eye, np.array([right, np.cross(forward, right), forward])
+
+
+def _upward(points: Floats, planes: list[Floats]) -> Floats:
+    """The side on which things stand. The largest plane may only run through their tops."""
+    level = np.array([plane for plane in planes if abs(plane[:3] @ planes[0][:3]) > 0.95])
+    heights = points @ level[:, :3].T + level[:, 3]
+    votes = (np.sign(heights) * (np.abs(heights) > 0.01) * (np.abs(heights) < 0.3)).sum(0)
+    best = np.abs(votes).argmax()
+    return np.asarray(level[best, :3] * np.copysign(1, votes[best]))
 
 
 def _without_pinholes(
