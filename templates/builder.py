@@ -33,6 +33,7 @@ class Wording(Formatter):
     """Words messages about one scene."""
 
     def __init__(self, scene: Scene) -> None:
+        self._scene = scene
         self.name = Naming(scene)
 
     def say(self, message: Message) -> str:
@@ -65,8 +66,8 @@ class Wording(Formatter):
             case Action():
                 return self.phrase(action_message(slot, form or "base"))
             case Goal():
-                return self.phrase(goal_message(slot, form or "base"))
-        return self.phrase(condition_message(slot, form or "base"))
+                return self.phrase(goal_message(slot, form or "base", self._scene))
+        return self.phrase(condition_message(slot, form or "base", self._scene))
 
     def format_field(self, value: Any, format_spec: str) -> str:
         return self.phrase(value, format_spec)

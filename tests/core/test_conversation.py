@@ -1,5 +1,4 @@
 import pytest
-
 from whybot.assistant.api import conversation
 from whybot.assistant.events import Acting, Planned, Said, Turn
 
@@ -46,3 +45,12 @@ def test_a_bug_fails_one_turn_only(robot, monkeypatch):
 
 def test_tidying_is_called_that(robot):
     assert "nothing is unstable or hidden" in robot.say("tidy up").reply
+
+
+def test_only_what_was_moved_is_reported_as_done(robot):
+    turn = robot.say("/goal on(mug,table), on(pig,blue_block), on(apple,table)")
+    assert turn.reply.startswith("Done. I put the pig on the blue block.")
+
+
+def test_a_swap_says_whose_place_each_took(robot):
+    assert "the pig in the place of the apple" in robot.say("swap the pig and the apple").reply

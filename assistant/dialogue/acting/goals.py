@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from ....templates.builder import Wording
 from ....world.answers import Answer, Message, Ref, Status, message
 from ....world.errors import BadFile
-from ....world.goals import Goal, Impossible, Plan
+from ....world.goals import Goal, Impossible, Plan, Rests
 from ....world.history import Episode
 from ....world.logic import holds, occurs, relation
 from ....world.requests import Command, Permit
@@ -124,7 +124,7 @@ def _reached(session: Session, errand: Errand, done: list[Episode], unmoved: boo
         said = message("goal.restored")
     else:
         # Look-alikes are named by where they stood when they were asked for.
-        goals = tuple(Wording(e.states[0]).phrase(e.goal, "past") for e in done)
+        goals = tuple(Wording(e.states[0]).phrase(_brought_about(e), "past") for e in done)
         said = message("goal.done", goals=goals)
     warnings = [w for e in done for w in warn_of_exceptions(Plan(e.actions, e.exceptions))]
     literals = [occurs(a.term, step) for e in done for step, a in enumerate(e.actions)]
@@ -133,6 +133,13 @@ def _reached(session: Session, errand: Errand, done: list[Episode], unmoved: boo
         resting = (thing for thing in things if session.scene.held != thing)
         literals = [holds(relation("on", t, session.scene.supports[t]), 0) for t in resting]
     return Answer("goal", "ok", (said, *warnings), tuple(literals), tuple(things))
+
+
+def _brought_about(episode: Episode) -> Goal:
+    """The goal without the things that rested as asked all along."""
+    goal, moved = episode.goal, {action.thing for action in episode.actions}
+    parts = tuple(c for c in goal.conditions if not isinstance(c, Rests) or c.thing in moved)
+    return replace(goal, conditions=parts or goal.conditions)
 
 
 def _unreached(
