@@ -4,6 +4,7 @@ An axiom counts as recovered if the repaired program and the original allow the 
 the same effects, in every state of three blocks. Plain clingo is the judge.
 """
 
+import argparse
 import itertools
 
 import clingo
@@ -53,6 +54,7 @@ def transitions(axioms):
 
 
 def main():
+    argparse.ArgumentParser(description=__doc__).parse_args()
     removed = [axiom for axiom in built_in() if str(axiom) in REMOVED]
     assert len(removed) == len(REMOVED), "the built-in rules have changed: update REMOVED"
     rest = [axiom for axiom in built_in() if axiom not in removed]

@@ -7,14 +7,14 @@ import data
 import numpy as np
 from targets import DEFAULTS, NORMAL, matches, rules
 from whybot.asp.program import built_in
-from whybot.assistant.learning.course import cycles
 from whybot.assistant.learning.reasoning import Consistency, sure_cases
 from whybot.models.learning.cycle import Learner, learn_cycle
 from whybot.models.learning.examples import TASKS, Cases, conclusion, conditions
 from whybot.models.learning.induction import Thresholds
 
-SET_SIZES = {50: 10, 300: 3}  # scenes in a set, and sets from each seed
+SET_SIZES = {50: 10, 100: 5, 300: 3, 1000: 1}  # scenes in a set, and sets from each seed
 DEFAULT_TRUTH, BACKGROUND = 0.85, 0.1
+CONSISTENT = Consistency(built_in())
 
 # After Tables 4.2 and 4.3, with two plain falsehoods.
 WRONG = rules("""
@@ -41,13 +41,15 @@ def is_sound(axiom, cases):
 
 
 def learned_sets(size, relabel=lambda seen, random: seen):
+    """What one cycle learns from each of several sets of scenes, no two of which overlap."""
     for seed in data.SEEDS:
         random = np.random.default_rng(seed)
+        learner = Learner(CONSISTENT, sure_cases(), random)
         for start in range(0, size * SET_SIZES[size], size):
             seen = [
                 relabel(photo.seen, random) for photo in data.photos(seed)[start : start + size]
             ]
-            yield list(cycles(seen, built_in(), (), seed))[-1][1].axioms
+            yield learn_cycle((), [each.example for each in seen], learner).axioms
 
 
 def tally(title, runs, targets, cases):
@@ -83,7 +85,7 @@ def forgetting(cases):
         print(f"  planted, {purity(axiom, cases):.1%} true: {axiom}")
     for seed in data.SEEDS:
         known, last_seen = (*NORMAL, *WRONG), {}
-        learner = Learner(Consistency(built_in()), sure_cases(), np.random.default_rng(seed))
+        learner = Learner(CONSISTENT, sure_cases(), np.random.default_rng(seed))
         for cycle in range(10):
             examples = [photo.seen.example for photo in data.photos(seed)[60 * cycle :][:60]]
             known = learn_cycle(known, examples, learner).axioms
@@ -97,12 +99,22 @@ def forgetting(cases):
         )
 
 
+def print_truth():
+    """How often each target and each built-in default holds, in all the scenes."""
+    photos = [*data.held_out(), *(photo for seed in data.SEEDS for photo in data.photos(seed))]
+    cases = {task: Cases([photo.seen.example for photo in photos], task) for task in TASKS}
+    flat_below = ~cases["stable"].covered_by(NORMAL[2:])
+    built_in_defaults = (a for a in built_in() if a.is_default and conclusion(a))
+    for axiom in {str(a): a for a in (*NORMAL, *DEFAULTS, *built_in_defaults)}.values():
+        table = cases[conclusion(axiom)[0]]
+        print(f"{axiom}\n  in all: {table.evidence(axiom)}")
+        if axiom.is_default and table.task == "stable":
+            print(f"  with no irregular top below: {table.evidence(axiom, flat_below)}")
+
+
 def main():
     cases = data.held_out_cases()
-    unexplained = ~cases["stable"].covered_by(NORMAL[2:])
-    for target in (*NORMAL, *DEFAULTS):
-        alone = target.is_default and conclusion(target)[0] == "stable"
-        print(f"Target, {purity(target, cases, unexplained if alone else None):.1%} true: {target}")
+    print_truth()
     random = np.random.default_rng(0)
     made_up = [by_the_thesis(photo.seen, random).example for photo in data.held_out()]
     made_up_cases = {task: Cases(made_up, task) for task in TASKS}

@@ -4,6 +4,7 @@ Each has six sigmoid outputs: the structure's stability, and the occlusion of fi
 """
 
 import io
+import sys
 
 import numpy as np
 import torch
@@ -99,6 +100,7 @@ def labels_by(name, training, testing, ask, seed):
         ).backward()
         optimizer.step()
     network.eval()
+    _print_fit(name, network, images, wanted)
     answers = []
     for photo in testing:
         ruled, questions = ask(photo)
@@ -109,6 +111,15 @@ def labels_by(name, training, testing, ask, seed):
                 known[task][thing] = scores[index] > 0
         answers.append(known)
     return answers
+
+
+def _print_fit(name, network, images, wanted):
+    """A baseline that cannot fit its own training set was stopped too early."""
+    with torch.no_grad():
+        scores = torch.cat([network(batch) for batch in images.split(100)])
+    asked = ~wanted.isnan()
+    fit = ((scores > 0) == (wanted > 0.5))[asked].float().mean()
+    print(f"{name} fits {fit:.1%} of its labels for {len(images)} pictures", file=sys.stderr)
 
 
 def _box(photo, region):

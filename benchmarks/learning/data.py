@@ -3,6 +3,7 @@
 import argparse
 import io
 import pickle
+import sys
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -51,10 +52,8 @@ def photograph(sample):
 
 @cache
 def folder():
-    parser = argparse.ArgumentParser()
-    parser.add_argument(
-        "folder", type=Path, help="where the scenes are kept between runs"
-    )
+    parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
+    parser.add_argument("folder", type=Path, help="where the scenes are kept between runs")
     return parser.parse_args().folder
 
 

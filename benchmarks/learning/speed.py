@@ -1,5 +1,6 @@
 """The wall time of `whybot learn --from-scratch --scenes 300`, and what the robot does after it."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -18,6 +19,7 @@ def run(*arguments, **environment):
 
 
 def main():
+    argparse.ArgumentParser(description=__doc__).parse_args()
     cases = (("0", "every core", {}), ("300", "every core", {}))
     for scenes, cores, environment in (*cases, ("300", "one core", {"LOKY_MAX_CPU_COUNT": "1"})):
         with tempfile.TemporaryDirectory() as memory:
