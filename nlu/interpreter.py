@@ -49,7 +49,7 @@ class Interpreter:
     def trace(self, text: str, situation: Situation) -> str:
         """How the sentence would be read now: each wording tried, its parses and their costs."""
         outcome, log = self._outcome(text, situation, observed(self._discourse, situation.scene))
-        lines = []
+        lines: list[str] = []
         for words, outcomes in log:
             if outcomes or not lines:
                 lines.append(f"words: {words}" + ("" if outcomes else "  (no parse)"))
@@ -71,14 +71,15 @@ class Interpreter:
         reader = Reader(composed(text), situation, vocabulary, discourse)
         outcome, pending = reader.read(), discourse.pending
         if pending and isinstance(outcome.request, Control):
-            agrees = outcome.request.word in ("yes", "okay", "go_ahead", "resume")
+            word = outcome.request.word
+            agrees = word in ("yes", "okay", "go_ahead", "resume")
             if agrees and isinstance(pending.question, DidYouMean):
                 if not pending.sentence and pending.offered:
                     return Outcome(pending.offered), reader.log
                 return self._outcome(pending.sentence, situation, replace(discourse, pending=None))
             if agrees and isinstance(pending.question, AskWhich | AskWhere):
                 outcome = Outcome(pending.question, pending=pending)
-            elif outcome.request.word == "no":
+            elif word == "no":
                 outcome = Outcome(Control("cancel"))
         return outcome, reader.log
 

@@ -84,12 +84,14 @@ def _mended(context: Context, request: Request, correction: Node, last_said: boo
         wrong = [id for id in find(context, correction.args[0], "mention").ids if id in named]
         if not wrong:
             raise Trouble(Declined("ambiguous", said_of(correction.args[0]).text))
+        context.discourse = replace(context.discourse, salient=(wrong[0],))
         return substitute(request, wrong[0], one(context, correction.args[1], "mover"))
     if correction.name == "other_place":
         if not isinstance(request, Command):
             return ask_again_there(context, correction.args[0])
         goal = request.goals[-1]
         thing = goal.conditions[-1].thing
+        context.mentioned.append(thing)
         kept = tuple(part for part in goal.conditions if part.thing != thing)
         parts = (*kept, *conditions_for(context, (thing,), correction.args[0]))
         return Command((*request.goals[:-1], replace(goal, conditions=parts)))

@@ -200,7 +200,7 @@ def _ask_again_then(context: Context, when: Node | str) -> Request:
         return asked.Why(when=when_of(when))
     timed = asked.DescribePlan | asked.WhyNot | asked.WhyBelieve | asked.Where | asked.WhatIs
     if isinstance(last, timed | asked.Whether):
-        return replace(last, when=when_of(when))  # type: ignore[type-var]
+        return replace(last, when=when_of(when))
     return asked.DescribePlan(when_of(when))
 
 

@@ -78,8 +78,7 @@ class Repairer:
         repairs = [Repair(at, at + 1, meant, len(word) > 2 or meant in slips) for meant in found]
         repairs += self._split_in_two(at)
         if not sure:
-            spelt = (w for w in self._spelt_like(word) if w not in self._unlike(word))
-            close = [*self._like_scene_words(word), *spelt]
+            close = [*self._like_scene_words(word), *self._fitting(word, self._spelt_like(word))]
             repairs += [
                 Repair(at, at + 1, w, False) for w in dict.fromkeys(close) if w not in found
             ]
@@ -130,7 +129,7 @@ class Repairer:
         return [" ".join(pair) for pair in halves if all(map(self._vocabulary.knows, pair))]
 
     def _like_scene_words(self, word: str) -> list[str]:
-        words = sorted(self._vocabulary.scene_words - self._unlike(word))
+        words = self._fitting(word, sorted(self._vocabulary.scene_words))
         near = process.extract(word, words, scorer=OSA.distance, score_cutoff=3, limit=8)
         return [
             meant
@@ -141,12 +140,14 @@ class Repairer:
             or (distance == 2 and meant[0] == word[0] and min(len(word), len(meant)) > 3)
         ]
 
-    def _unlike(self, word: str) -> frozenset[str]:
-        """A noun that ends its phrase is no slip for "big", or for the "tennis" of a ball."""
-        following = self._words[self._words.index(word) + 1 :][:1]
-        if not wordnet.object_noun(word) or any(w in self._vocabulary.phrases for w in following):
-            return frozenset()
-        return self._vocabulary.modifiers
+    def _fitting(self, word: str, others: list[str]) -> list[str]:
+        """In "the rat" stands a noun: no slip for "red", or for the "tennis" of a ball."""
+        at = self._words.index(word)
+        before, after = self._words[at - 1], [*self._words, ""][at + 1]
+        is_noun = before == "the" or wordnet.object_noun(word)
+        if not is_noun or after in self._vocabulary.phrases or after in ("one", "thing"):
+            return others
+        return [other for other in others if other in self._vocabulary.nouns]
 
     def _pairs(self, at: int) -> Iterator[tuple[int, str]]:
         for start in (at, at - 1):

@@ -45,10 +45,12 @@ class Vocabulary:
         self.scene_words = {"table"}
         self._add_attributes()
         self._add_names()
-        listed = {word for entries in self.phrases.values() for e in entries for word in e[0]}
-        self.known = frozenset(
-            listed.union(language.grammar.words, self.lexicon.lemmas, self.lexicon.fillers)
+        listed = [entry[0] for entries in self.phrases.values() for entry in entries]
+        # The "lime" of "lime green" is known, but alone it may be a fruit.
+        self.whole_words = language.grammar.words.union(
+            self.lexicon.lemmas, self.lexicon.fillers, (p[0] for p in listed if len(p) == 1)
         )
+        self.known = self.whole_words.union(*listed)
 
     def words_of(self, text: str) -> Phrase:
         if text not in self._split:
@@ -105,6 +107,8 @@ class Vocabulary:
                 self.names.setdefault(wording.name, []).append(id)
             if thing.nickname:
                 self.names.setdefault(self.words_of(thing.nickname), []).append(id)
+            for phrase in self._tagged(wording.name, thing.shape):
+                ids.setdefault(phrase, []).append(id)
             phrase = self.words_of(id)
             if not all(self._is("<noun>", word) or self._is("<color>", word) for word in phrase):
                 ids.setdefault(phrase, []).append(id)
@@ -116,8 +120,17 @@ class Vocabulary:
                 self._add(several, "<name>", node("name", tuple(bearers), "plural"))
         for phrase, bearers in ids.items():
             if phrase not in self.names:
-                self._add(phrase, "<name>", node("name", tuple(bearers), "singular"), ID_COST)
+                distinct = tuple(dict.fromkeys(bearers))
+                self._add(phrase, "<name>", node("name", distinct, "singular"), ID_COST)
         self.id_words = frozenset(word for phrase in ids for word in phrase)
+
+    def _tagged(self, name: Phrase, shape: str) -> list[Phrase]:
+        """ "B" is also "block B", and "block 2" is "cube two" and "number 2"."""
+        if not 0 < len(name) <= 2 or not (len(tag := name[-1]) == 1 or tag.isdigit()):
+            return []
+        kinds = [noun for noun, shapes in self.lexicon.kinds.items() if shape in shapes]
+        tags = [tag, *(word for word, n in self.lexicon.cardinals.items() if str(n) == tag)]
+        return [(noun, tag) for noun in {*name[:-1], *kinds, "number"} for tag in tags]
 
     def _is(self, terminal: str, word: str) -> bool:
         return any(entry[:2] == ((word,), terminal) for entry in self.phrases.get(word, ()))
@@ -132,12 +145,11 @@ class Vocabulary:
         return word in self.phrases and word not in self.lexicon.small
 
     @cached_property
-    def modifiers(self) -> frozenset[str]:
-        """Words that name no object by themselves."""
-        nouns = {word for name in self.names for word in name[-1:]}.union(
-            self.lexicon.kinds, self.lexicon.colors, (w.head for w in self.wordings.values())
-        )
-        return frozenset((self.scene_words | {"big", "small", "large"}) - nouns - {"table"})
+    def nouns(self) -> frozenset[str]:
+        """Words that can end a description of something here."""
+        heads = {wording.head for wording in self.wordings.values()}
+        heads.update(self.lexicon.kinds, self.lexicon.synonyms, *(name[-1:] for name in self.names))
+        return frozenset({"table", "tower", "one", *heads, *map(plural, heads)})
 
     @cached_property
     def spellable(self) -> list[str]:
@@ -173,7 +185,7 @@ class Lookup:
             ]
             if numeral := _numeral(word):
                 found.append((numeral[0], (at + 1, numeral[1], 0.0)))
-            elif word not in vocabulary.known:
+            elif word not in vocabulary.whole_words and not found:
                 found.append(("<new>", (at + 1, word, 0.0)))
             if not numeral or numeral[0] == "<number>":
                 found += _typed_id(vocabulary, text, tokens, at)

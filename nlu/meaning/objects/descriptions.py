@@ -13,7 +13,7 @@ from .matching import by_head, color_words, has_color, is_called, note_words, pr
 
 Role = Literal["mover", "support", "reference", "mention"]
 STRETCH = 0.5  # the cost of each loosening of a word's meaning
-A_PLACE = 3.0  # "on the left" is a part of the table sooner than the object there
+NO_NOUN = 3.0  # "on the left" is a part of the table sooner than the object there
 SIZES = ("small", "medium", "large")
 
 
@@ -106,7 +106,9 @@ def _described(
         if part.name == "new":
             defined_by_rules(context, part.args[0])
     if head.name == "headless" and role == "support" and all(map(_names_a_place, parts)):
-        context.cost += A_PLACE
+        context.cost += NO_NOUN
+    if head.name == "headless" and _ends_in_a_noun(context, said):
+        context.cost += NO_NOUN
     colors = list(dict.fromkeys(color_words(parts)))
     parts = [part for part in parts if part.name != "color"]
     several = is_plural(head) or bool(det and det.name == "every")
@@ -130,8 +132,13 @@ def _described(
     raise missing(said)
 
 
+def _ends_in_a_noun(context: Context, said: Said) -> bool:
+    """ "The orange" and "the top" are the fruit and the toy, if those are here."""
+    return any(said.text.endswith(f"the {w.head}") for w in context.vocabulary.wordings.values())
+
+
 def _names_a_place(part: Node) -> bool:
-    return part.name == "at" or part.args == ("middle",)
+    return part.name == "at" or part.args in (("middle",), ("centre",))
 
 
 # In the order tried: whether the noun, the colour and the place may be stretched.
@@ -211,7 +218,7 @@ def _new(context: Context, search: Search, word: str) -> list[str]:
 
 @filters
 def _own_word(context: Context, search: Search, word: Said) -> list[str]:
-    return _new(context, search, word.text)
+    return _keep(search, defined_by_rules(context, word.text))
 
 
 def defined_by_rules(context: Context, word: str) -> frozenset[str]:
@@ -234,6 +241,9 @@ def _all_of(context: Context, search: Search, *parts: Node) -> list[str]:
 
 @filters
 def _no(context: Context, search: Search, part: Node) -> list[str]:
+    if part.name == "fluent" and part.args == ("stable", "yes"):
+        # What the rules leave open is not called unstable.
+        return narrow(context, search, [Node("fluent", ("stable", "no"))])
     excluded = set(narrow(context, replace(search, loose=False), [part]))
     return [id for id in search.ids if id not in excluded]
 

@@ -124,8 +124,15 @@ def _leading(context: Context, search: Search, count: int, rank: Node) -> Sequen
 @selectors
 def _storey(context: Context, search: Search, storey: str) -> Sequence[str]:
     """Top, bottom and middle are of a tower; where there is none, they are of the table."""
-    if not search.tower and (found := stacks.at_storey(context.scene, search.ids, storey)):
+    scene = context.scene
+    if storey == "centre" and len({stacks.top_of(scene, id) for id in search.ids}) > 1:
+        return _at(context, search, node("region", "centre"))
+    comparing = storey in ("upper", "lower")
+    storey = {"upper": "top", "lower": "bottom", "centre": "middle"}.get(storey, storey)
+    if not search.tower and (found := stacks.at_storey(scene, search.ids, storey)):
         return found
+    if comparing and not search.tower and len({stacks.level(scene, id) for id in search.ids}) > 1:
+        return _rank(context, search, "level", "most" if storey == "top" else "least")
     sides = {"top": ("part", "far"), "bottom": ("part", "near"), "middle": ("centre",)}
     return _at(context, search, node("region", *sides[storey]))
 
@@ -144,7 +151,8 @@ def _at(context: Context, search: Search, region: Node) -> Sequence[str]:
 @selectors
 def _toward(context: Context, search: Search, region: Node) -> Sequence[str]:
     region = _own_back(context, region)
-    return _at(context, search, region) or (_nearest(context, search, region) * search.loose)
+    found = _at(context, search, region)
+    return found if found or not search.loose else _nearest(context, search, region)
 
 
 def _own_back(context: Context, region: Node) -> Node:

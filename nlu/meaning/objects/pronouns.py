@@ -50,15 +50,23 @@ def them(context: Context, said: Said) -> tuple[str, ...]:
     raise Trouble(Declined("no_referent", said.text))
 
 
+def _in_the_same_role(context: Context) -> list[str]:
+    """What "the other one" is the other of: what last moved, or what it was put on."""
+    movers, salient = context.movers, context.discourse.salient
+    if not movers:
+        return context.moved[-1:]
+    spoken_of = (*reversed(context.mentioned), *salient * (movers[0] in salient))
+    return [*(id for id in spoken_of if id not in (*movers, *context.moved)), *movers]
+
+
 def others(context: Context, ids: Sequence[str]) -> list[str]:
     """All but those already in play: in this sentence, or else in the one before."""
     scene, discourse = context.scene, context.discourse
     under = [id for mover in context.movers for id in scene.beneath(mover)]
     here = {*context.mentioned, *under}
     before = set(discourse.salient[:1] if len(ids) == len(scene.things) else discourse.salient)
-    # In "the mug on the box and the other one on ...", it is the other of what moved.
-    models = context.moved[-1:] if context.mentioned else list(before)
-    if models and len(ids) == len(scene.things):
+    models = _in_the_same_role(context) if context.mentioned else list(before)
+    if models and len(ids) >= len(scene.things) - len(context.movers):
         # A bare "other one" is another of the same kind.
         wordings, model = context.vocabulary.wordings, models[0]
         twins = [id for id in ids if wordings[id].name == wordings[model].name and id != model]
