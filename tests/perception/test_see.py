@@ -149,13 +149,15 @@ def test_an_organised_cloud_keeps_its_pixels(shot, tmp_path):
 
 
 @pytest.mark.parametrize("save", [save_pcd, save_ply])
-@pytest.mark.parametrize("axes", ["camera", "opengl", "table"])
+@pytest.mark.parametrize("axes", ["camera", "opengl", "table", "table alone"])
 def test_an_unorganised_cloud_in_any_frame_of_reference(shot, tmp_path, save, axes):
     points, colors = cloud_of(shot.frame)
     pose = viewpoint().pose
     moved = {"camera": points, "opengl": points * (1, -1, -1)}
     points = moved.get(axes, points @ pose[:3, :3].T + pose[:3, 3])
     order = np.random.default_rng(0).permutation(len(points))
+    if axes == "table alone":
+        order = order[points[order, 2] > -0.1]
     path = tmp_path / f"desk.{save.__name__[-3:]}"
     assert supports(save(path, points[order], colors[order])) == SUPPORTS
 

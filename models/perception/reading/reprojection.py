@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ....world.frame import Frame, Intrinsics
 from ..points import Floats, spread
-from ..segmentation.table import NoTable, large_planes
+from ..segmentation.table import NoTable, large_planes, within
 
 LARGEST_SIDE = 960
 FINEST = 560.0  # focal length in pixels
@@ -61,12 +61,18 @@ def _viewpoint(sample: Floats) -> tuple[Floats, Floats]:
 
 
 def _upward(points: Floats, planes: list[Floats]) -> Floats:
-    """The side on which things stand. The largest plane may only run through their tops."""
-    level = np.array([plane for plane in planes if abs(plane[:3] @ planes[0][:3]) > 0.95])
-    heights = points @ level[:, :3].T + level[:, 3]
-    votes = (np.sign(heights) * (np.abs(heights) > 0.01) * (np.abs(heights) < 0.3)).sum(0)
-    best = np.abs(votes).argmax()
-    return np.asarray(level[best, :3] * np.copysign(1, votes[best]))
+    """The side of the table or floor on which things stand.
+
+    That is the broadest level plane: the one with most points may only run through their tops.
+    """
+    level = [plane for plane in planes if abs(plane[:3] @ planes[0][:3]) > 0.95]
+    plane = max(level, key=lambda p: points[np.abs(points @ p[:3] + p[3]) < 0.01].var(0).sum())
+    heights = points @ plane[:3] + plane[3]
+    flat = (points @ np.linalg.svd(plane[None, :3])[2][1:].T).astype(np.float32)
+    outline = cv2.convexHull(flat[np.abs(heights) < 0.01])[:, 0]
+    # A table's own edge hangs below it.
+    over = within(outline, flat[:, 0], flat[:, 1], -0.02) & (np.abs(heights) > 0.01)
+    return np.asarray(plane[:3] * np.copysign(1, np.sign(heights[over]).sum()))
 
 
 def _without_pinholes(
