@@ -7,8 +7,10 @@ from typing import Any
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, ValidationError
 
+from ..asp.program import parse_rules
 from ..world.errors import BadFile
-from .axiom_records import axiom_from_record
+from ..world.logic import Axiom, Origin
+from .axiom_records import axiom_from_record, axiom_to_record
 from .memory import FORMAT_VERSION, DamagedMemory, Memory
 from .memory_check import check_records
 
@@ -28,6 +30,12 @@ class _Export(_Header):
     records: dict[str, Any] = {}
     blobs: dict[str, Base64Bytes] = {}
     journals: dict[str, list[Any]] = {}
+
+
+class _Typed(BaseModel, strict=True, revalidate_instances="always"):
+    """Checks the type of every part of each axiom."""
+
+    axioms: list[Axiom]
 
 
 def export_text(memory: Memory, history: bool = True) -> str | None:
@@ -73,15 +81,18 @@ def _rows(text: str, name: Path | str) -> dict[str, list[tuple[Any, ...]]]:
         if (version := _Header.model_validate_json(text).whybot_memory) > FORMAT_VERSION:
             raise BadFile(name, f"was written by a newer whybot (format {version})")
         export = _Export.model_validate_json(text)
-        axioms = [(None, axiom_from_record(a).origin, json.dumps(a)) for a in export.axioms]
+        axioms = [axiom_from_record(record) for record in export.axioms]
+        _Typed(axioms=axioms)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         raise BadFile(name, f"is not an exported memory ({first['msg']})", place) from error
     except (KeyError, TypeError, ValueError) as error:
         raise BadFile(name, f"holds a damaged axiom ({error})", "axioms") from error
+    # What a rule file may not say, an export may not either.
+    parse_rules("\n".join(map(str, axioms)), f"{name}: axioms", Origin.FILE)
     return {
-        "axioms": axioms,
+        "axioms": [(None, a.origin, json.dumps(axiom_to_record(a))) for a in axioms],
         "records": [(key, json.dumps(value)) for key, value in export.records.items()],
         "blobs": list(export.blobs.items()),
         "journal": [

@@ -190,6 +190,11 @@ def test_export_reset_and_import(tmp_path):
     assert remembers_the_lessons(there)
 
 
+def exported_axiom(**parts):
+    axiom = axiom_to_record(bundled_learned()[0]) | {"body": []} | parts
+    return json.dumps({"whybot_memory": 1, "axioms": [axiom]})
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -197,6 +202,8 @@ def test_export_reset_and_import(tmp_path):
         ('{"whybot_memory": 99}', "newer whybot"),
         ('{"whybot_memory": 99, "dreams": []}', "newer whybot"),
         ('{"whybot_memory": 1, "axioms": [{"type": "os"}]}', "damaged axiom"),
+        (exported_axiom(strength="n/a"), "strength"),
+        (exported_axiom(head={"type": "Verbatim", "text": '#include "other.lp"'}), "#include"),
         ('{"whybot_memory": 1, "records": {"lessons": 5}}', "lessons"),
     ],
 )
