@@ -84,7 +84,7 @@ class Reader:
         plain = self._attempt(tokens)
         reached = self._reached
         if plain and not plain.failed:
-            return plain
+            return (moves_arm(plain.request) and self._misheard(tokens)) or plain
         unknown = Repairer(self._vocabulary, tokens).unknown
         tries = self._second_tries(tokens, bool(unknown), parsed=plain is not None)
         for outcome in tries if unknown or _may_be_misheard(plain) else ():
@@ -110,6 +110,13 @@ class Reader:
                 return replace(doubtful, request=replace(asking, missing=said.words))
             return doubtful
         return plain or self._unreadable(tokens, unknown, reached)
+
+    def _misheard(self, tokens: list[Token]) -> Outcome | None:
+        words = f" {' '.join(token.word for token in tokens)} "
+        for heard, meanings in self._vocabulary.lexicon.doubted.items():
+            if meanings and f" {heard} " in words:
+                return _asking(words.replace(f" {heard} ", f" {meanings[0]} ").strip())
+        return None
 
     def _main_clause(self, tokens: list[Token]) -> Outcome | None:
         """The sentence without a remark before or after it. To move the arm, that needs a yes."""

@@ -205,12 +205,14 @@ class TeachProperty:
     things: tuple[str, ...]
     property: str
     true: bool = True
+    then: "TeachProperty | TeachRule | None" = None  # the rest of the sentence
 
 
 @dataclass(frozen=True, slots=True)
 class TeachRule:
     axiom: Axiom
     more: tuple[Axiom, ...] = ()  # "the mug or the pig" takes one axiom each; all share a source
+    wanted: tuple[Condition, ...] = ()  # "always put ..." supposes that one of these can be done
 
 
 @dataclass(frozen=True, slots=True)
@@ -266,7 +268,7 @@ class Declined:
     cause: Literal[
         "negated", "reported", "deferred", "own_voice", "no_such_object", "immovable",
         "no_referent", "nothing_asked", "unclear_same", "ambiguous", "out_of_scope",
-        "reserved_word", "no_earlier_place", "too_few", "no_inside",
+        "reserved_word", "no_earlier_place", "too_few", "no_inside", "no_such_rule",
     ]  # fmt: skip
     words: str = ""  # the part of the sentence at fault
 

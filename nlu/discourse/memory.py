@@ -68,8 +68,9 @@ def after(discourse: Discourse, outcome: Outcome, scene: Scene) -> Discourse:
         return discourse if request == Control("no") else replace(discourse, last=None)
     if isinstance(request, Command):
         return replace(discourse, last=request, command=request, changed=False, previewed=None)
-    if isinstance(request, asked.TeachRule):
-        discourse = replace(discourse, rules=(*discourse.rules, request.axiom, *request.more))
+    lesson = request.then if isinstance(request, asked.TeachProperty) else request
+    if isinstance(lesson, asked.TeachRule):
+        discourse = replace(discourse, rules=(*discourse.rules, lesson.axiom, *lesson.more))
     if isinstance(request, asked.Forget) and request.kind in ("rule", "any"):
         discourse = replace(discourse, rules=())
     if isinstance(request, asked.Preview):

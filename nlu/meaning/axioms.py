@@ -60,7 +60,9 @@ def _cases(context: Context, things: Node | None, variable: Variable) -> list[Ca
         return _with(context, _cases(context, things.args[0], variable), things.args[1])
     if not is_general(things):
         return [Case(id) for id in several(context, things)]
-    _, mods, head, posts, _ = things.args
+    _, mods, head, posts, said = things.args
+    if said.text == "each other":
+        raise Trouble(Declined("out_of_scope"))
     cases = _of_kind(context, head, variable)
     if not cases:
         raise Trouble(Declined("no_such_object", said_of(things).text))

@@ -112,6 +112,12 @@ def _move(context: Context, things: Node) -> Deed:
 
 
 @deeds
+def _put_nowhere(context: Context, things: Node) -> Deed:
+    """Like "move", but "never put the mug ..." is no ban on moving it."""
+    return _move(context, things)
+
+
+@deeds
 def _touch(context: Context, things: Node) -> Deed:
     return Deed("move", several(context, things))
 

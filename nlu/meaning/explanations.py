@@ -139,7 +139,7 @@ def _why_not(context: Context, tree: Node | None, at: Node | str | None, tense: 
     when, past = when_of(at), tense == "past"
     if tree is None:
         return asked.WhyNot(when=when)
-    if tree.name in ("move", "touch", "lift") and is_anything(tree.args[0]):
+    if tree.name in ("move", "put_nowhere", "touch", "lift") and is_anything(tree.args[0]):
         return asked.WhyNot(ActionPattern("move"), when, past)
     deed = past_deed(context, tree, when) if past else deeds.of(context, tree)
     single = len(deed.conditions) <= 1 and all(isinstance(c, Rests) for c in deed.conditions)

@@ -14,7 +14,7 @@ from .claims import claims_of
 from .context import Context, Trouble, requests, unknown_word
 from .deeds import deeds
 from .goals import held_back
-from .objects.descriptions import said_of
+from .objects.descriptions import find, said_of
 from .objects.matching import has_color
 from .objects.referents import one, several
 from .scene_questions import whether
@@ -32,7 +32,34 @@ def _rule(context: Context, axioms: list[Axiom]) -> told.TeachRule:
 
 @requests
 def _teach_rule(context: Context, rule: Node) -> Request:
-    return _rule(context, rules.of(context, rule))
+    try:
+        request = _rule(context, rules.of(context, rule))
+    except Trouble as trouble:
+        if isinstance(trouble.request, Declined) and trouble.request.cause == "out_of_scope":
+            raise Trouble(Declined("no_such_rule")) from trouble
+        raise
+    if rule.name != "only_there" or rule.args[1].name != "onto":
+        return request
+    try:
+        things, supports = (
+            find(context, t, "mention").ids for t in (rule.args[0], *rule.args[1].args)
+        )
+    except Trouble:
+        return request  # nothing here is of that kind yet
+    pairs = (Rests(thing, base) for thing in things for base in supports if thing != base)
+    return replace(request, wanted=tuple(pairs))
+
+
+@requests
+def _both_lessons(context: Context, fact: Node, rest: Node) -> Request:
+    """ "The mug is fragile, so never move it"."""
+    first = _stated(context, fact)
+    if isinstance(first, told.TeachProperty):
+        context.group = first.things
+        then = requests.of(context, rest)
+        if isinstance(then, told.TeachProperty | told.TeachRule):
+            return replace(first, then=then)
+    raise Trouble(Declined("ambiguous"))
 
 
 @requests
@@ -143,9 +170,7 @@ def _list_rules(context: Context) -> Request:
 
 
 @requests
-def _list_lessons(
-    context: Context, kind: Literal["name", "word", "property", "any"], word: Said | None
-) -> Request:
+def _list_lessons(context: Context, kind: Kind, word: Said | None) -> Request:
     return told.ListRules(kind, word=word.text if word else None)
 
 
@@ -179,8 +204,12 @@ def _forget_all(context: Context, kind: Kind) -> Request:
 
 @requests
 def _forget_about(context: Context, things: Node) -> Request:
-    if is_general(things) or (things.name == "thing" and things.args[2].name == "any_kind"):
-        return _forget_rule(context, Node("forbid", (Node("touch", (things,)), "always")))
+    if is_general(things):
+        # A rule about cylinders, or about red things, is one that has that word in it.
+        premises = forbid(context, Node("touch", (things,)), "always")[0].body
+        statics = [p for p in premises if isinstance(p, Term) and p.name.startswith("has_")]
+        if statics:
+            return told.Forget("rule", word=str(statics[-1].args[1]))
     return told.Forget("rule", thing=several(context, things)[0])
 
 

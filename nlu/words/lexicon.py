@@ -28,6 +28,7 @@ class Lexicon:
         self.framing = self.supposing.union(data["framing"])
         self.strays = frozenset(data["strays"])
         self.slips: dict[str, list[str]] = data["slips"]
+        self.doubted: dict[str, list[str]] = data["doubted"]
         self.kinds: dict[str, list[str]] = data["kinds"]
         self.synonyms: dict[str, list[str]] = data["synonyms"]
         self.neighbours: dict[str, list[str]] = data["neighbours"]

@@ -5,7 +5,7 @@ from ....world.errors import BadInput
 from ....world.goals import Rests
 from ....world.logic import Term, holds
 from ....world.requests import Claim, Report
-from ....world.scene import Source
+from ....world.scene import TABLE, Source
 from ...body.imagined import ImaginedBody
 from ..session import Session
 
@@ -39,8 +39,11 @@ def _told_of_support(session: Session, thing: str, support: str, stated: Term) -
     if isinstance(body, ImaginedBody):
         try:
             body.move_by_hand(thing, support, Source.TOLD)
-        except BadInput as error:
-            return _answer(message("report.impossible", cause=str(error)))
+        except BadInput:
+            known = (*scene.resting_on(support)[: support != TABLE], thing)[0]
+            return _answer(
+                message("report.impossible", resting=Rests(known, scene.supports[known]))
+            )
         session.look()
         return _answer(message("report.taken", claim=stated), stated)
     return _answer(message("report.seen_otherwise", resting=Rests(thing, scene.supports[thing])))

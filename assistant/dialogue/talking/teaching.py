@@ -1,15 +1,19 @@
 """Being taught names, words, properties and rules, and forgetting them."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from ....world.answers import Answer, Message, Ref, Status, message
+from ....world.goals import Condition, Goal, Impossible
 from ....world.logic import Axiom, Origin, Term
 from ....world.requests import Forget, ListRules, TeachName, TeachProperty, TeachRule, TeachWord
+from ..explaining.composing.citing import citation
 from ..explaining.handlers import contradictions
 from ..lessons import Lesson, identity, rule_lesson
 from ..session import Session
 
 _MOST_RULES_SAID = 5
+_MOST_TRIED = 8
 
 
 def teach_name(session: Session, request: TeachName) -> Answer:
@@ -43,7 +47,15 @@ def teach_property(session: Session, request: TeachProperty) -> Answer:
         property=request.property,
     )
     facts = (Term("has_property", (thing, request.property)) for thing in request.things)
-    return Answer("teach", "ok", (said,), tuple(facts) * request.true, request.things)
+    answer = Answer("teach", "ok", (said,), tuple(facts) * request.true, request.things)
+    if (then := request.then) is None:
+        return answer
+    rest = (
+        teach_rule(session, then) if isinstance(then, TeachRule) else teach_property(session, then)
+    )
+    return replace(
+        rest, messages=(said, *rest.messages), literals=(*answer.literals, *rest.literals)
+    )
 
 
 def teach_rule(session: Session, request: TeachRule) -> Answer:
@@ -52,12 +64,26 @@ def teach_rule(session: Session, request: TeachRule) -> Answer:
     if rule_lesson(rules) in session.lessons.all:
         return _answer(message("teach.rule_known", rules=read_back), about=about)
     verdicts = [contradictions(session, rule) for rule in rules]
+    if ban := _ban_on_all(session, request.wanted):
+        verdicts = [(False, (message("teaching.contradiction", rule=citation(ban, False)),))]
     objections = [objection for _, found in verdicts for objection in found]
     if not all(acceptable for acceptable, _ in verdicts):
         return _answer(*objections, message("teach.rule_not_kept"), status="refused", about=about)
     session.lessons.add(rule_lesson(rules), rules=rules)
     session.reload_knowledge()
     return _answer(message("teach.rule", rules=read_back), *objections, about=about)
+
+
+def _ban_on_all(session: Session, wanted: tuple[Condition, ...]) -> Axiom | None:
+    """A rule that stands in the way, if none of these can be brought about."""
+    ban = None
+    for condition in wanted[:_MOST_TRIED]:
+        result = session.plan(Goal((condition,)))
+        if not isinstance(result, Impossible):
+            return None
+        added = (each.axiom for each in result.rules if each.axiom.origin is not Origin.BUILT_IN)
+        ban = ban or next(added, None)
+    return ban if len(wanted) <= _MOST_TRIED else None
 
 
 def forget(session: Session, request: Forget) -> Answer:
@@ -117,9 +143,17 @@ def _is_meant(session: Session, lesson: Lesson, request: Forget) -> bool:
     thing = session.scene.things[request.thing] if request.thing else None
     return (
         request.kind in ("any", lesson.kind)
-        and (not request.axiom or str(request.axiom) in map(str, rules))
+        and (not request.axiom or any(_is_same(request.axiom, rule) for rule in rules))
         and (not thing or not mentioned.isdisjoint({thing.id, identity(thing)}))
         and (not request.word or request.word.casefold() in map(str.casefold, mentioned))
+    )
+
+
+def _is_same(said: Axiom, rule: Axiom) -> bool:
+    """Whether or not either of them allows exceptions."""
+    return (
+        len({str(replace(a, body=a.body[: -1 if a.is_default else None])) for a in (said, rule)})
+        == 1
     )
 
 

@@ -20,6 +20,7 @@ _DECLINED: dict[str, tuple[Kind, Status]] = {
     "no_earlier_place": ("goal", "refused"),
     "too_few": ("goal", "refused"),
     "no_inside": ("goal", "refused"),
+    "no_such_rule": ("teach", "refused"),
     "out_of_scope": ("other", "refused"),
 }
 
