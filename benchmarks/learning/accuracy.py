@@ -50,8 +50,23 @@ def systems(training, seed):
     yield "LeNet with attention", labels_by("LeNet", training, testing, attention, seed)
     if len(training) == max(SIZES):
         yield "LeNet", labels_by("LeNet", training, testing, whole_picture, seed)
-        yield "AlexNet with attention", labels_by("AlexNet", training, testing, attention, seed)
-        yield "AlexNet", labels_by("AlexNet", training, testing, whole_picture, seed)
+
+
+def print_size(size):
+    results = defaultdict(list)
+    for seed in data.SEEDS:
+        for name, answers in systems(data.photos(seed)[:size], seed):
+            results[name].append(answers)
+    for name, runs in results.items():
+        print_row(name, size, runs)
+
+
+def print_alexnets():
+    """On one seed, as they are the slowest by far."""
+    seed, attention = data.SEEDS[0], Attention((*built_in(), *bundled_learned()))
+    for name, ask in (("AlexNet with attention", attention), ("AlexNet", whole_picture)):
+        answers = labels_by("AlexNet", data.photos(seed), data.held_out(), ask, seed)
+        print_row(name, data.TRAINING_SCENES, [answers])
 
 
 def print_row(name, size, runs):
@@ -74,12 +89,8 @@ def main():
     usual = [{"stable": {}, "occluded": dict.fromkeys(each["occluded"], False)} for each in labels]
     print_row("Majority: stable, not occluded", "", [usual])
     for size in SIZES:
-        results = defaultdict(list)
-        for seed in data.SEEDS:
-            for name, answers in systems(data.photos(seed)[:size], seed):
-                results[name].append(answers)
-        for name, runs in results.items():
-            print_row(name, size, runs)
+        print_size(size)
+    print_alexnets()
     print_bundled()
 
 

@@ -28,20 +28,27 @@ def lenet():
 
 
 def alexnet():
-    """AlexNet's layers at a quarter of the channels, on 99 x 99 pixels in place of 227 x 227."""
+    """AlexNet's layers at a quarter of the channels, on 99 x 99 pixels in place of 227 x 227.
+
+    Without batch normalisation it hardly starts to learn in the steps that it is given.
+    """
+
+    def convolution(inputs, outputs, side, **options):
+        return nn.Conv2d(inputs, outputs, side, **options), nn.BatchNorm2d(outputs), nn.ReLU()
+
     return nn.Sequential(
-        nn.Conv2d(3, 24, 11, 4), nn.ReLU(), nn.MaxPool2d(3, 2),
-        nn.Conv2d(24, 64, 5, padding=2), nn.ReLU(), nn.MaxPool2d(3, 2),
-        nn.Conv2d(64, 96, 3, padding=1), nn.ReLU(),
-        nn.Conv2d(96, 96, 3, padding=1), nn.ReLU(),
-        nn.Conv2d(96, 64, 3, padding=1), nn.ReLU(), nn.MaxPool2d(3, 2),
+        *convolution(3, 24, 11, stride=4), nn.MaxPool2d(3, 2),
+        *convolution(24, 64, 5, padding=2), nn.MaxPool2d(3, 2),
+        *convolution(64, 96, 3, padding=1),
+        *convolution(96, 96, 3, padding=1),
+        *convolution(96, 64, 3, padding=1), nn.MaxPool2d(3, 2),
         nn.Flatten(), nn.Dropout(), nn.Linear(256, 256), nn.ReLU(),
         nn.Dropout(), nn.Linear(256, 256), nn.ReLU(), nn.Linear(256, OUTPUTS),
     )  # fmt: skip
 
 
 # Layers, the input's side, training steps and Adam's rate.
-NETWORKS = {"LeNet": (lenet, 56, 1000, 1e-3), "AlexNet": (alexnet, 99, 600, 3e-4)}
+NETWORKS = {"LeNet": (lenet, 56, 1000, 1e-3), "AlexNet": (alexnet, 99, 800, 1e-3)}
 
 
 def whole_picture(photo):
