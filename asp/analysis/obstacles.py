@@ -38,11 +38,11 @@ def obstacles(real: Beliefs, action: Action, supposed: Moment | None = None) -> 
     tried = real.analyzer.beliefs(supposed) if supposed else real
     found = list(forbidding(tried, [action])[0])
     if supposed:
-        found = _grounded_in(real, [("forbidden", each.derivation) for each in found])
+        found = _grounded_in(real, action, [("forbidden", each.derivation) for each in found])
     if _has_an_outcome(tried.moment.scene, action):
         known = {each.axiom for each in found}
         later = _consequences(tried, action)
-        found += _grounded_in(real, [each for each in later if each[1].axiom not in known])
+        found += _grounded_in(real, action, [each for each in later if each[1].axiom not in known])
     return sorted(found, key=lambda o: (o.axiom.is_default, o.axiom.origin is Origin.BUILT_IN))
 
 
@@ -151,7 +151,9 @@ def _identity(beliefs: Beliefs, proof: Derivation) -> tuple[Axiom | None, tuple[
     return proof.axiom, tuple(beliefs.analyzer.book.at_step(each, ANY) for each in premises)
 
 
-def _grounded_in(real: Beliefs, proofs: list[tuple[ObstacleKind, Derivation]]) -> list[Obstacle]:
+def _grounded_in(
+    real: Beliefs, action: Action, proofs: list[tuple[ObstacleKind, Derivation]]
+) -> list[Obstacle]:
     """Obstacles from derivations about a supposed state, citing only what is really so."""
     book, step = real.analyzer.book, real.moment.step
 
@@ -162,13 +164,16 @@ def _grounded_in(real: Beliefs, proofs: list[tuple[ObstacleKind, Derivation]]) -
     asked = [node.literal for _, proof in proofs for node in islice(proof.walk(), 1, _MOST_CHECKED)]
     asked += [literal for _, proof in proofs for literal in proof.absent]
     true = set(real.find(*dict.fromkeys(map(now, asked))))
+    # What follows from the supposed move is no ground, even if it happens to be so already.
+    moved = {each for each in asked if action.thing in each.constants() and now(each) not in true}
     found = []
     for kind, proof in proofs:
         if proof.axiom is None:
             continue
 
         def is_real(node: Derivation, root: Derivation = proof) -> bool:
-            return node is not root and now(node.literal) in true
+            is_so = node is not root and now(node.literal) in true
+            return is_so and moved.isdisjoint(each.literal for each in node.walk())
 
         told = set(grounds(proof)[0])
         frontier = [node for node in proof.walk(is_real) if is_real(node)]

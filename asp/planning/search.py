@@ -163,7 +163,8 @@ class Search:
             if spare < 0 or left_out or scene.supports[thing] == FLOOR:
                 continue
             text, first = argument_text(thing), 2 * len(above)
-            yield f"_may_receive({text},{first}..{last})."
+            # Its last load may go straight back on, which can matter to rules with a memory.
+            yield f"_may_receive({text},{max(first - 1, 0)}..{last})."
             if not script and thing not in problem.goal.untouched and (spare or thing in expected):
                 yield f"_may_pick({text},{first}..{last})."
         for step, action in enumerate(script or ()):

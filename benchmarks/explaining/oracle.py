@@ -122,9 +122,13 @@ def resting_chain(world, upper, lower, step):
 
 
 def instability(world, thing, step):
-    """Why an object on a small base is thought unstable."""
-    bases = [each for each in world.beneath(thing) if each in world.small]
-    return [[resting_chain(world, thing, b, step) | {f"has_size({b},small)"} for b in bases]]
+    """Why an object on a small base is thought unstable: for that, or for its height."""
+    tower = [thing, *world.beneath(thing)]
+    bases = [each for each in tower[1:] if each in world.small]
+    options = [resting_chain(world, thing, b, step) | {f"has_size({b},small)"} for b in bases]
+    if len(tower) > TALLEST_STABLE:
+        options.append({related("on", each, world.on[each], step) for each in tower})
+    return [options]
 
 
 def closest(reasons, cited):

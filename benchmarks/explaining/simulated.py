@@ -67,7 +67,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scenes", type=int, default=40)
     parser.add_argument(
-        "--seed", type=int, default=1000, help="lower ones were used in development"
+        "--seed", type=int, default=2000, help="lower ones were used in development"
     )
     parser.add_argument("--arm", choices=["none", "sim"], default="none")
     parser.add_argument("--only-learned", action="store_true", help="the first setting alone")

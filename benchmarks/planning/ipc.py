@@ -4,6 +4,7 @@ import argparse
 import json
 import statistics
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import fast_downward
@@ -22,7 +23,11 @@ COMPARISONS = (
 def read_problems(folder):
     rows = map(json.loads, (folder / "ipc_blocks.jsonl").read_text().splitlines())
     found = [(row["name"], blocks_case(row["towers"], row["goal"]), row["steps"]) for row in rows]
-    return sorted(found, key=lambda problem: len(problem[1].scene.things))
+    return sorted(found, key=size_of)
+
+
+def size_of(problem):
+    return len(problem[1].scene.things)
 
 
 def run_whybot(problems):
@@ -41,21 +46,27 @@ def run_whybot(problems):
 
 
 def run_peer(problems, options):
+    """Each time-out costs the whole limit, so it stops once whole sizes are out of its reach."""
     solved, in_a_row, tried = {}, 0, 0
-    for name, case, steps in problems:
-        run = fast_downward.solve(
-            options.peer, case.scene.supports, case.puzzle.goal, options.peer_seconds
-        )
-        print(f"  {name}: {run.steps or 'out of time'}, {run.cpu:.2f} s of CPU", file=sys.stderr)
-        if run.steps not in (None, steps):
-            raise SystemExit(f"{name}: the peer took {run.steps} steps, and the data says {steps}")
-        solved |= {name: run} if run.steps else {}
-        tried, in_a_row = tried + 1, 0 if run.steps else in_a_row + 1
+    for _, alike in groupby(problems, size_of):
+        in_a_row += 1
+        for name, case, steps in alike:
+            run = fast_downward.solve(
+                options.peer, case.scene.supports, case.puzzle.goal, options.peer_seconds
+            )
+            print(
+                f"  {name}: {run.steps or 'out of time'}, {run.cpu:.2f} s of CPU", file=sys.stderr
+            )
+            if run.steps not in (None, steps):
+                raise SystemExit(f"{name}: the peer took {run.steps} steps, the data says {steps}")
+            if run.steps:
+                solved[name], in_a_row = run, 0
+            tried += 1
         if in_a_row == options.give_up_after:
             break
     print(
         f"LM-cut: {len(solved)} solved with {options.peer_seconds} s of CPU each, of the {tried} "
-        f"smallest; {len(problems) - tried} not tried, after {in_a_row} time-outs in a row"
+        f"smallest; {len(problems) - tried} not tried, after {in_a_row} sizes with none solved"
     )
     return solved
 
@@ -74,7 +85,7 @@ def main():
     parser.add_argument("folder", type=Path, help="holds ipc_blocks.jsonl")
     parser.add_argument("--peer", type=Path, help="a venv with up-fast-downward")
     parser.add_argument("--peer-seconds", type=int, default=20)
-    parser.add_argument("--give-up-after", type=int, default=4, help="time-outs in a row; 0: never")
+    parser.add_argument("--give-up-after", type=int, default=3, help="sizes in a row; 0: never")
     options = parser.parse_args()
     options.give_up_after = options.give_up_after or None
     problems = read_problems(options.folder)

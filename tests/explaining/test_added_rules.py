@@ -27,7 +27,8 @@ def having(thing, word):
     ("rules", "goal", "says", "literals"),
     [
         pytest.param(
-            f"{LIFT}object(A), step(I), not allowed(A).\nallowed(A) :- object(A), not has_color(A,green).",
+            f"{LIFT}object(A), step(I), not allowed(A).\n"
+            "allowed(A) :- object(A), not has_color(A,green).",
             "in_hand(red_block)",
             [
                 "can't move the green block",
@@ -49,8 +50,8 @@ def having(thing, word):
             id="comparison",
         ),
         pytest.param(
-            WEIGHTS
-            + ":- object(B), step(I), #sum { W,A : holds(relation(above,A,B),I), weight(A,W) } > 6.",
+            WEIGHTS + ":- object(B), step(I), "
+            "#sum { W,A : holds(relation(above,A,B),I), weight(A,W) } > 6.",
             "on(green_block,white_block),on(white_block,yellow_block)",
             ["would be above the yellow block", "has a weight of three", "total weight"],
             {"weight(white_block,4)", "weight(green_block,3)"},
@@ -124,3 +125,30 @@ def test_a_files_own_predicates_pick_out_objects(talk):
     having = robot.session.situation().having
     assert having("heavy", True) == {"red_block"}
     assert having("low", True) == {"red_block", "yellow_block", "white_block"}
+
+
+def test_a_move_that_averts_a_forbidden_state_is_explained_by_that_constraint(talk):
+    robot = talk(":- holds(tower_height(A,N),I), N > 3.", "blocks")
+    robot.say("/goal on(white_block,blue_block)")
+    answer = robot.say("why did you move the blue block?")
+    assert answer.literals == ("holds(tower_height(blue_block,3),0)",)
+    assert "more than three levels high" in answer.reply
+
+
+def test_what_the_move_itself_would_cause_is_not_cited_for_being_so_already(talk):
+    rules = """shaky(A,I) :- holds(relation(above,A,B),I), has_color(B,red).
+    -holds(stable(A),I) :- shaky(A,I), has_color(A,green)."""
+    robot = talk(rules, "blocks")
+    robot.say("/goal on(white_block,purple_block)")
+    answer = robot.say("why didn't you put the green block on the blue block at step 0?")
+    assert "holds(relation(above,blue_block,red_block),0)" in answer.literals
+    assert "shaky(green_block,0)" not in answer.literals
+
+
+def test_a_held_object_that_cannot_be_put_down_is_named(talk):
+    robot = talk(
+        f"{PUT}has_color(A,white), step(I), B = (table;blue_block;purple_block).", "blocks"
+    )
+    robot.say("/goal in_hand(white_block)")
+    reply = robot.say("/goal in_hand(blue_block)").reply
+    assert "because the white block is in my hand. And I can't move the white block" in reply

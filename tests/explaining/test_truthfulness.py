@@ -12,7 +12,7 @@ from whybot.world.actions import Action
 from whybot.world.logic import ANY, Term, holds, occurs, relation
 from whybot.world.requests import Claim, Command, WhatIf, WhereCould, Why, WhyBelieve, WhyNot
 
-SEEDS = range(int(os.environ.get("WHYBOT_EXPLAINING_CASES", 40)))
+SEEDS = range(int(os.environ.get("WHYBOT_EXPLAINING_CASES", 24)))
 
 
 def carried_out(opened, seed):

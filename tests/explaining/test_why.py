@@ -75,6 +75,17 @@ def test_what_nothing_forbade_is_priced_by_replanning(talk):
     )
 
 
+def test_a_rival_that_was_as_good_is_named(talk):
+    robot = talk(scene="blocks")
+    robot.say("/goal in_hand(green_block)")
+    answer = robot.say(
+        "why did you put the blue block on the table rather than on the white block?"
+    )
+    assert answer.reply.startswith(
+        "I could have chosen to put the blue block on the white block, and"
+    )
+
+
 def test_the_three_levels_of_detail(dug_out):
     brief, normal, full = (
         ask(dug_out, Why(pickup("blue_block")), detail).reply
@@ -106,3 +117,17 @@ def test_an_earlier_goal_is_explained_under_the_rules_of_then():
         assert (
             robot.say("why can't you put the blue block on the white block?").reply[:6] == "I can."
         )
+
+
+def test_a_question_may_name_an_earlier_goal(dug_out):
+    dug_out.say("/goal on(blue_block,red_block)")
+    blue = pickup("blue_block")
+    assert "you asked me to put the blue block" in ask(dug_out, Why(blue)).reply
+    for goals_back in (1, -1):
+        assert "was below the blue block" in ask(dug_out, Why(blue, goals_back=goals_back)).reply
+    assert ask(dug_out, Why(blue, goals_back=2)).reply == "I haven't had a plan like that."
+
+
+def test_one_step_is_numbered_both_ways(dug_out):
+    answer = ask(dug_out, DescribePlan(when=2)).reply
+    assert answer == "In step two, my third action, I picked up the orange block."

@@ -3,7 +3,6 @@
 import itertools
 
 import pytest
-
 from support.plan_cases import end_of, moves_of, planned, scene_of
 from whybot.asp.program import RULES
 from whybot.world.actions import Action, ActionPattern
@@ -145,3 +144,13 @@ def test_ids_that_look_like_rules_stay_text():
         (odd, "hand"),
         (odd, other),
     ]
+
+
+def test_an_object_may_be_lifted_and_put_straight_back():
+    rules = """
+    touched(I+1) :- occurs(pickup(robot,b),I).
+    touched(I+1) :- touched(I).
+    -occurs(pickup(robot,c),I) :- step(I), not touched(I).
+    -occurs(putdown(robot,b,B),I) :- step(I), B = (table;c)."""
+    result = planned(scene_of([["a", "b"], ["c"]]), Rests("c", "hand"), rules=rules)
+    assert moves_of(result) == [("b", "hand"), ("b", "a"), ("c", "hand")]

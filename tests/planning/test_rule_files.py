@@ -5,7 +5,6 @@ import resource
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from support.command_line import NO_PHYSICS, installed_whybot
 from support.plan_cases import plain_rules, scene_of
 from whybot.asp.program import built_in, parse_rules, read_rules
@@ -87,7 +86,8 @@ def test_a_file_that_cannot_be_read_ends_the_command(say, saved, cause):
     assert cause in result.err
 
 
-PIECES = [*":- . , ; ( ) { } - not A I 1 .. = < p holds occurs #count #const % \" é".split(), "\n"]
+TOKENS = ':- . , ; ( ) { } - not A I 1 .. = < p holds occurs #count #const % " é'
+PIECES = [*TOKENS.split(), "\n"]
 
 
 @settings(max_examples=300)

@@ -2,7 +2,7 @@
 
 import math
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from whybot.asp.planning.worker import plan
 from whybot.asp.program import built_in, parse_rules
@@ -11,7 +11,7 @@ from whybot.world.logic import Origin
 from whybot.world.scene import Placement, Scene, make_thing
 
 from support import plan_laws
-from support.plan_oracle import Puzzle, State
+from support.plan_oracle import Law, Puzzle, State
 
 
 def plain_rules(text=""):
@@ -87,6 +87,16 @@ class Case:
     @property
     def axioms(self):
         return plain_rules(self.rules_text)
+
+    def demanding(self, move, first):
+        """The same case for the oracle, where a plan has to include this move, or begin with it."""
+        mark = ("demanded",)
+        law = Law(
+            "",
+            forbids=lambda state, *action: first and mark not in state.marks and action != move,
+            effect=lambda _, thing, to, after: after.marked(mark) if (thing, to) == move else after,
+        )
+        return replace(self.puzzle, laws=[*self.puzzle.laws, law], marks=frozenset({mark}))
 
     def verdict(self, result):
         """How the planner's result compares with the oracle's."""

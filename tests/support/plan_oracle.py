@@ -68,12 +68,13 @@ class Puzzle:
     untouched: frozenset = frozenset()
     clear: frozenset = frozenset()
     may_end_holding: bool = False
+    marks: frozenset = frozenset()  # that the last state must have
 
     def is_solved(self, state):
         in_place = all(state[thing] == support for thing, support in self.goal.items())
         tidy = self.may_end_holding or "hand" in self.goal.values() or not state.loads("hand")
         met = in_place and not any(state.loads(thing) for thing in self.clear)
-        return met and (tidy or state == self.start)
+        return met and self.marks <= state.marks and (tidy or state == self.start)
 
     def options(self, state):
         free = [thing for thing, _ in state.on if not state.loads(thing)]

@@ -128,6 +128,8 @@ def check_consistent(problem: Problem, judgement: Judgement) -> None:
 
 def _plain_drafts(problem: Problem) -> Iterator[Draft]:
     """Plans that are cheaper to try than a proof is."""
+    if problem.demands:
+        return
     yield Draft(())
     if problem.rules.blocks_world and not by_the_goal(problem):
         yield from layouts(problem, Draft(outline(problem, {}).actions))

@@ -12,7 +12,7 @@ from ....world.scene import FLOOR, TABLE
 from ...solving import encoding, facts
 from ...state import support_facts
 from ...topics import topic
-from ..problem import Problem, objection, unmet_rules
+from ..problem import Problem, actions_like, objection, unmet_rules
 from ..space.sites import Sites
 
 
@@ -21,6 +21,9 @@ def transition_program(problem: Problem, sites: Sites | None) -> Iterator[str]:
     yield from (problem.common_text, rules.for_transitions)
     yield from (encoding("choices"), encoding("transition"))
     start: Iterable[Term] = (*support_facts(scene), Term("_first"))
+    if problem.demands:
+        yield from (encoding("demands"), *_demands(problem))
+        start = (*start, Term("_clock", (0,)))
     if sites:
         yield from (encoding("sites"), sites.room_text)
         start = (*start, *sites.start())
@@ -40,3 +43,9 @@ def transition_program(problem: Problem, sites: Sites | None) -> Iterator[str]:
     yield unmet_rules(tuple(heeded))
     if problem.ends_empty:
         yield "_ends_empty."
+
+
+def _demands(problem: Problem) -> Iterator[str]:
+    for number, demand in enumerate(problem.demands):
+        yield f"_sometime({number})." if demand.step is None else f"_due({number},{demand.step})."
+        yield from (f"_fits({number}) :- occurs({a},0)." for a in actions_like(demand.action))

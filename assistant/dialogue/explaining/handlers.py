@@ -1,6 +1,7 @@
 """The explanatory requests, and how a bare "why?" takes up the last answer."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +13,7 @@ from ..session import Session
 from .beliefs import what_has, whether, why_believe
 from .composing.explanation import Explanation, explanation, finished
 from .composing.grounds import grounds_of_literals
-from .composing.locating import episodes, now
+from .composing.locating import counted_back, episodes, now
 from .composing.reasons import warn_of_exceptions
 from .plans import could_be_shorter, describe_plan
 from .previews import preview, where_could
@@ -47,7 +48,7 @@ def explain(session: Session, request: r.Request) -> Answer:
     elif _is_bare(request):
         ask = partial(_follow_up, session, request, last)
     else:
-        ask = partial(_EXPLAINERS[type(request)], session, request)
+        ask = partial(_about_its_goal, session, request)
     return replace(finished(ask(), session.detail), again=ask)
 
 
@@ -56,6 +57,27 @@ HANDLERS: dict[type, Callable[[Session, Any], Answer]] = dict.fromkeys(_EXPLAINE
 
 def explain_refusal(session: Session, episode: Episode) -> Answer:
     return finished(refusal_of(session, episode, opening="refusal.because"), session.detail)
+
+
+def _about_its_goal(session: Session, request: r.Request) -> Explanation:
+    """A question that names a goal is answered as if that had been the only one."""
+    if isinstance(request, r.Why | r.WhyNot | r.WhyBelieve) and request.goals_back:
+        if (episode := counted_back(episodes(session), request.goals_back)) is None:
+            return explanation(_kind_of(request), message("plan.no_such_goal"))
+        session = copy(session)
+        session.episodes = [episode]
+        request = request if isinstance(request, r.Why) else replace(request, past=True)
+    return _EXPLAINERS[type(request)](session, request)
+
+
+def _kind_of(request: r.Request) -> Kind:
+    return (
+        "why"
+        if isinstance(request, r.Why)
+        else "why_not"
+        if isinstance(request, r.WhyNot)
+        else "belief"
+    )
 
 
 def _is_bare(request: r.Request) -> bool:
@@ -67,7 +89,7 @@ def _is_bare(request: r.Request) -> bool:
 
 def _follow_up(session: Session, request: r.Request, last: Answer | None) -> Explanation:
     latest = next(episodes(session), None)
-    kind: Kind = {r.Why: "why", r.WhyNot: "why_not"}.get(type(request), "belief")  # type: ignore[assignment]
+    kind = _kind_of(request)
     about_goal = last is not None and last.kind == "goal" and latest is not None
     if isinstance(request, r.WhyBelieve) and last and last.kind in ("why", "goal"):
         found = _how_known(session, last)

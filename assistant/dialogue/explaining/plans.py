@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 from ....asp.analysis.recording import fluent_name
+from ....templates.catalog import templates
 from ....world.actions import Action
 from ....world.answers import Message, ProofLine, Ref, message
 from ....world.goals import Plan, Unfinished
@@ -17,6 +17,7 @@ from .composing.citing import sentence
 from .composing.explanation import Explanation, explanation
 from .composing.facts import Tense, at_step
 from .composing.locating import (
+    counted_back,
     episodes,
     no_such_step,
     replan,
@@ -38,9 +39,7 @@ def describe_plan(session: Session, request: DescribePlan) -> Explanation:
         if (not request.about or steps_like(episode, request.about))
         and (request.when is None or step_in(episode, request.when, of_action=True) is not None)
     )
-    back = request.goals_back
-    counted = fitting if back >= 0 else reversed(list(fitting))
-    episode = next(islice(counted, back if back >= 0 else -back - 1, None), None)
+    episode = counted_back(fitting, request.goals_back)
     if episode is None:
         key = "plan.no_such_goal" if session.episodes else "plan.nothing_done"
         said = no_such_step(session) if request.when is not None else message(key)
@@ -48,9 +47,13 @@ def describe_plan(session: Session, request: DescribePlan) -> Explanation:
     if (step := step_in(episode, request.when, of_action=True)) is None:
         return describe(session, episode)
     action = episode.actions[step]
+    did = message(f"plan.step.{tense_of(episode)}", action=action)
+    has_ordinal = step < len(templates()["words.ordinals"])
     return explanation(
         "describe_plan",
-        sentence(at_step(message(f"plan.step.{tense_of(episode)}", action=action), step)),
+        message("plan.one_step", step=step, did=did)
+        if has_ordinal
+        else sentence(at_step(did, step)),
         literals=[occurs(action.term, step)],
         deeper=partial(why_at, session, episode, step),
     )

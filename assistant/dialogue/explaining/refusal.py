@@ -189,7 +189,10 @@ def _in_the_way(
             case Term("occurs", (Term(verb, (_, str(thing), *_)), _), True):
                 banned |= {thing} if verb == "pickup" or thing not in placed else set()
     stuck = cause.untouched | banned
-    covered = [t for t in scene.things if t in named and stuck & set(stack_on(scene, t))]
+    in_the_way = {
+        t: {*stack_on(scene, t), *scene.resting_on(HAND)} for t in scene.things if t in named
+    }
+    covered = [thing for thing, others in in_the_way.items() if stuck & others]
     covered = [] if banned & placed else covered[:_MOST_CONDITIONS_TRIED]
     covers = [
         obstacle
@@ -198,7 +201,7 @@ def _in_the_way(
         if obstacle.axiom.origin is Origin.BUILT_IN
         and any((stuck - {thing}) & set(fact.constants()) for fact in obstacle.facts)
     ]
-    loads = banned & {load for thing in covered for load in stack_on(scene, thing)}
+    loads = banned & {load for thing in covered for load in in_the_way[thing]}
     return covers, tuple(map(Ref, sorted(loads)))
 
 

@@ -20,7 +20,7 @@ from ....world.scene import HAND, TABLE
 from ..session import Session
 from .composing.citing import proof_line, sentence
 from .composing.explanation import Explanation, explanation
-from .composing.facts import facts_phrase
+from .composing.facts import facts_phrase, is_lasting, things_in
 from .composing.locating import (
     find_action,
     no_such_step,
@@ -30,9 +30,11 @@ from .composing.locating import (
     unfinished,
 )
 from .composing.reasons import grounds_of_obstacles, literals_behind, reason, reasons
+from .composing.supposing import ready_to_put
 from .refusal import mentioned, refusal_of
 from .why_not import why_not, why_not_at
 
+_MOST_PUTDOWNS_TRIED = 4
 _STATE_FLUENTS = {
     "clear": ("clear", True),
     "uncovered": ("occluded", False),
@@ -51,7 +53,12 @@ def why(session: Session, request: Why) -> Explanation:
     if rival.support and not taken.support:  # "why did you move it there and not here"
         step = min(step + 1, len(episode.actions) - 1)
     rival = replace(rival, thing=rival.thing or taken.thing)
-    return replace(why_not_at(session, episode, step, rival), kind="why")
+    answer = why_not_at(session, episode, step, rival)
+    first, *rest = answer.messages
+    if first.key.startswith("why_not.could."):  # "I could have" alone would not say which
+        key, other = f"why.could_instead.{tense_of(episode)}", pattern_phrase(rival)
+        first = message(key, other=other, cost=first.slots["cost"])
+    return replace(answer, kind="why", messages=(first, *rest))
 
 
 def why_at(session: Session, episode: Episode, step: int) -> Explanation:
@@ -161,6 +168,8 @@ def _as_enabling(session: Session, episode: Episode, beliefs: Beliefs) -> Explan
         holding = beliefs.analyzer.beliefs(_having_taken(episode, step + 1).at(step + 1))
         if chosen := _freed_from_added_rules(plan, holding):
             beliefs, key = holding, "carrying"
+    if chosen is None and own is None and not plan[step].support:
+        chosen = _averted(plan, beliefs)
     if chosen is None:
         done = [occurs(each.term, step + 1) for each in episode.actions[step + 1 : step + 2]]
         if own is None:
@@ -237,6 +246,23 @@ def _freed_from_added_rules(plan: Sequence[Action], beliefs: Beliefs) -> Enablin
     return None
 
 
+def _averted(plan: Sequence[Action], beliefs: Beliefs) -> Enabling | None:
+    """A later putdown that, with this object left in place, would have had a bad outcome."""
+    moment, step = beliefs.moment, beliefs.moment.step
+    putdowns = [(at, a) for at, a in _until_moved_again(plan, step + 1).items() if a.support]
+    putdowns.sort(key=lambda each: each[1].support != plan[step].thing)
+    for at, later in putdowns[:_MOST_PUTDOWNS_TRIED]:
+        ready = ready_to_put(moment.scene, later.thing, later.support or TABLE, cleared=True)
+        if found := tuple(
+            each
+            for each in obstacles(beliefs, later, moment.with_scene(ready))
+            if not each.axiom.is_default
+            and any(not is_lasting(f) and plan[step].thing in things_in(f) for f in each.facts)
+        ):
+            return Enabling(at, found)
+    return None
+
+
 def _until_moved_again(plan: Sequence[Action], putdown: int) -> dict[int, Action]:
     later = enumerate(plan[putdown + 1 :], putdown + 1)
     return dict(takewhile(lambda each: each[1].thing != plan[putdown].thing, later))
@@ -277,7 +303,14 @@ def _false_premise(session: Session, request: Why) -> Explanation:
         return explanation("why", no_such_step(session))
     about = (pattern.thing, pattern.support)
     said = message("why.did_not", action=pattern_phrase(pattern))
-    if request.when is not None and (elsewhen := find_action(session, pattern)):
+    elsewhen = find_action(session, pattern)
+    if (
+        pattern.verb == "pickup"
+        and pattern.thing == session.first_scene.held is not None
+        and not elsewhen
+    ):
+        return explanation("why", said, message("why.already_held"), about=about)
+    if request.when is not None and elsewhen:
         episode, step = elsewhen
         correction = message("why.other_step", action=episode.actions[step], step=step)
         return why_at(session, episode, step).after(correction)

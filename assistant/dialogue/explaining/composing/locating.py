@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from .....asp.analysis.obstacles import remembers
 from .....world.actions import Action, ActionPattern
@@ -18,6 +19,12 @@ def episodes(session: Session) -> Iterator[Episode]:
     for age, episode in enumerate(reversed(session.episodes)):
         if not age or episode.outcome != "previewed":
             yield episode
+
+
+def counted_back(latest_first: Iterator[Episode], back: int) -> Episode | None:
+    """The latest is 0 and the one before it 1; the first of all is -1."""
+    counted = latest_first if back >= 0 else reversed(list(latest_first))
+    return next(islice(counted, back if back >= 0 else -back - 1, None), None)
 
 
 def tense_of(episode: Episode) -> Tense:
