@@ -49,7 +49,7 @@ class Reader:
         if not tokens:
             return Outcome(NotUnderstood("empty"))
         try:
-            return self._read(tokens)
+            return self._misheard(tokens) or self._read(tokens)
         except TooComplex:
             return Outcome(NotUnderstood("too_complex"))
 
@@ -84,7 +84,7 @@ class Reader:
         plain = self._attempt(tokens)
         reached = self._reached
         if plain and not plain.failed:
-            return (moves_arm(plain.request) and self._misheard(tokens)) or plain
+            return plain
         unknown = Repairer(self._vocabulary, tokens).unknown
         tries = self._second_tries(tokens, bool(unknown), parsed=plain is not None)
         for outcome in tries if unknown or _may_be_misheard(plain) else ():
@@ -114,8 +114,11 @@ class Reader:
     def _misheard(self, tokens: list[Token]) -> Outcome | None:
         words = f" {' '.join(token.word for token in tokens)} "
         for heard, meanings in self._vocabulary.lexicon.doubted.items():
-            if meanings and f" {heard} " in words:
-                return _asking(words.replace(f" {heard} ", f" {meanings[0]} ").strip())
+            for meant in meanings if f" {heard} " in words else ():
+                sentence = words.replace(f" {heard} ", f" {meant} ").strip()
+                outcome = self._as_if(sentence)
+                if outcome and moves_arm(outcome.request):
+                    return _asking(sentence)
         return None
 
     def _main_clause(self, tokens: list[Token]) -> Outcome | None:
@@ -139,9 +142,7 @@ class Reader:
             discourse = self._discourse
             if remark and not remark.failed:
                 discourse = replace(discourse, salient=remark.mentioned, last=None)
-            reader = Reader(self._text, self._situation, self._vocabulary, discourse)
-            reader._budget, reader.log = self._budget, self.log
-            outcome = reader._attempt(tokens[start:], category="Closing")
+            outcome = self._like(self._text, discourse)._attempt(tokens[start:], category="Closing")
             if outcome and not outcome.failed and outcome.mentioned:
                 return outcome
         return None
@@ -154,9 +155,7 @@ class Reader:
         # What begins as an order is no question, and the other way round.
         ordering, asking = (chart.longest(cue, 0) > 0 for cue in ("Ordering", "Questioning"))
         for sentence in plain_sentences(chart.parses("Gist"), self._vocabulary.lexicon):
-            reader = Reader(sentence, self._situation, self._vocabulary, self._discourse)
-            reader._budget, reader.log = self._budget, self.log
-            outcome = reader._attempt(reader._tokens())
+            outcome = self._as_if(sentence)
             if not outcome or outcome.failed:
                 continue
             acting = has_effects(outcome.request) or isinstance(outcome.request, AskWhere)
@@ -167,6 +166,15 @@ class Reader:
             said = () if isinstance(outcome.request, Control) else (("", sentence),)
             return replace(outcome, taken_as=(*said, *outcome.taken_as))
         return None
+
+    def _as_if(self, sentence: str) -> Outcome | None:
+        reader = self._like(sentence, self._discourse)
+        return reader._attempt(reader._tokens())
+
+    def _like(self, text: str, discourse: Discourse) -> "Reader":
+        reader = Reader(text, self._situation, self._vocabulary, discourse)
+        reader._budget, reader.log = self._budget, self.log
+        return reader
 
     def _chart(self, tokens: Sequence[Token]) -> Chart:
         self._budget.spend(len(tokens))

@@ -133,6 +133,8 @@ def command(context: Context, steps: Node) -> Request:
 def _given(context: Context, remark: Node, order: Node) -> Request:
     """ "The box is free, so put the mug on it": the remark says what "it" is."""
     things, state = remark.args[:2]
+    if state is None and not any(f"{pronoun}(" in str(order) for pronoun in ("it", "them")):
+        raise Trouble(Declined("ambiguous"))
     if state and (state.args[0] if state.name == "no" else state).name in ("has_property", "new"):
         raise Trouble(Declined("ambiguous"))  # a lesson, which must not pass unnoticed
     if things.name == "thing" and things.args[0] and things.args[0].name == "some":

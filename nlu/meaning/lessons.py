@@ -41,9 +41,8 @@ def _teach_rule(context: Context, rule: Node) -> Request:
     if rule.name != "only_there" or rule.args[1].name != "onto":
         return request
     try:
-        things, supports = (
-            find(context, t, "mention").ids for t in (rule.args[0], *rule.args[1].args)
-        )
+        things = find(context, rule.args[0], "mention").ids
+        supports = find(context, rule.args[1].args[0], "mention").ids
     except Trouble:
         return request  # nothing here is of that kind yet
     pairs = (Rests(thing, base) for thing in things for base in supports if thing != base)

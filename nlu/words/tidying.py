@@ -47,10 +47,11 @@ def without_a_stray(vocabulary: Vocabulary, tokens: list[Token]) -> list[list[To
 def without_remarks(vocabulary: Vocabulary, text: str, tokens: list[Token]) -> list[list[Token]]:
     """Each way to drop whole clauses, from either end, that name nothing and set no condition."""
     breaks = _pauses(text, tokens)
+    words = [token.word for token in tokens]
     needed = [
         at
-        for at, token in enumerate(tokens)
-        if vocabulary.is_weighty(token.word) or token.word in vocabulary.lexicon.framing
+        for at, word in enumerate(words)
+        if vocabulary.is_weighty(words, at) or word in vocabulary.lexicon.framing
     ]
     starts = [at for at in (0, *breaks) if not needed or at <= needed[0]]
     ends = [at for at in (*breaks, len(tokens)) if not needed or at > needed[-1]]

@@ -138,11 +138,13 @@ class Vocabulary:
     def knows(self, word: str) -> bool:
         return word in self.known or _numeral(word) is not None
 
-    def is_weighty(self, word: str) -> bool:
+    def is_weighty(self, words: Sequence[str], at: int) -> bool:
         """Whether a sentence would be about something else without this word."""
+        word = words[at]
         if word in self.lexicon.weighty or _numeral(word):
             return True
-        return word in self.phrases and word not in self.lexicon.small
+        is_noun = at > 0 and words[at - 1] == "the" and word in self.scene_words  # "the can"
+        return word in self.phrases and (is_noun or word not in self.lexicon.small)
 
     @cached_property
     def nouns(self) -> frozenset[str]:
@@ -214,7 +216,7 @@ class Lookup:
         for end, word in enumerate(self._words[start:], start + 1):
             # In "the wooden block", the unknown word may be what tells the blocks apart.
             describes = not self._vocabulary.knows(word) and not _NAMING.isdisjoint(self.keys[end])
-            if describes or self._vocabulary.is_weighty(word):
+            if describes or self._vocabulary.is_weighty(self._words, end - 1):
                 return
             cost += SMALL_WORD_COST if word in self._vocabulary.lexicon.small else 1
             yield end, None, cost

@@ -151,10 +151,8 @@ def _is_meant(session: Session, lesson: Lesson, request: Forget) -> bool:
 
 def _is_same(said: Axiom, rule: Axiom) -> bool:
     """Whether or not either of them allows exceptions."""
-    return (
-        len({str(replace(a, body=a.body[: -1 if a.is_default else None])) for a in (said, rule)})
-        == 1
-    )
+    bodies = [axiom.body[:-1] if axiom.is_default else axiom.body for axiom in (said, rule)]
+    return str(replace(said, body=bodies[0])) == str(replace(rule, body=bodies[1]))
 
 
 def _about(session: Session, section: str, lesson: Lesson) -> Message:
