@@ -21,6 +21,10 @@ class Shortfall:
     facts: tuple[Term, ...] = ()
     absent: tuple[Term, ...] = ()
 
+    @property
+    def premises(self) -> tuple[Term | Not, ...]:
+        return (*self.facts, *map(Not, self.absent))
+
     def __add__(self, other: "Shortfall") -> "Shortfall":
         return Shortfall(
             tuple(dict.fromkeys(self.rules + other.rules)),

@@ -11,8 +11,8 @@ import time
 from dataclasses import replace
 
 from ...world import geometry
-from ...world.goals import Goal, Impossible, Plan, PlanResult, Rests, Unfinished
-from ...world.scene import HAND
+from ...world.goals import Impossible, Plan, PlanResult, Unfinished
+from . import forcing
 from .drifting import Drift
 from .problem import Draft, OutOfTime, Problem
 from .proofs import causes
@@ -69,6 +69,8 @@ class _Strategy:
         if in_place:
             self._stand_still()
         self._refuse_if(causes.by_the_goal)
+        if forcing.can_be_split(problem):
+            self._try_beginning_as_demanded()
         if problem.rules.blocks_world:
             self._try_outline(outline(problem, {}), tries=1)
         if not in_place:
@@ -85,6 +87,13 @@ class _Strategy:
         self._refuse_if(causes.by_arrangement)
         self._check_demands()
 
+    def _try_beginning_as_demanded(self) -> None:
+        found = forcing.beginning_as_demanded(self._problem, solve)
+        if isinstance(found, Impossible):
+            raise _Settled(found)
+        if found and (judgement := replay(self._problem, Draft(found.actions))).passed:
+            raise _Settled(self._plan(judgement, found.proven))
+
     def _stand_still(self) -> None:
         judgement = replay(self._problem, Draft(()))
         causes.check_consistent(self._problem, judgement)
@@ -97,7 +106,11 @@ class _Strategy:
 
     def _try_outline(self, sketch: Outline, tries: int | None = None) -> None:
         self._outline = sketch
-        drafts = () if self._problem.demands else layouts(self._problem, Draft(sketch.actions))
+        obeys = all(
+            demand.step is None and any(map(demand.action.matches, sketch.actions))
+            for demand in self._problem.demands
+        )
+        drafts = layouts(self._problem, Draft(sketch.actions)) if obeys else ()
         for draft in itertools.islice(drafts, tries):
             if not self._tried or self._tried.draft != draft:
                 self._tried = replay(self._problem, draft)
@@ -116,10 +129,19 @@ class _Strategy:
         for demand in problem.demands:
             action = demand.action
             if demand.step is None and action.thing:
-                wish = Rests(action.thing, action.support or HAND)
-                alone = replace(problem, goal=Goal((wish,), problem.goal.untouched), demands=())
-                if isinstance(result := solve(alone), Impossible):
-                    raise _Settled(result)
+                alone = solve(forcing.demand_alone(problem, action.thing, action.support))
+                if isinstance(alone, Impossible):
+                    raise _Settled(alone)
+                if isinstance(alone, Plan) and any(map(action.matches, alone.actions)):
+                    self._try_demand_first(alone)
+
+    def _try_demand_first(self, start: Plan) -> None:
+        """Seldom the best plan, but it shows that there is one."""
+        problem = self._problem
+        whole = forcing.can_be_split(problem) and forcing.continued(problem, start.actions, solve)
+        if isinstance(whole, Plan) and (judged := replay(problem, Draft(whole.actions))).passed:
+            self._makeshift = judged
+            self._shorten_patience()
 
     def _search(self) -> None:
         problem, sketch = self._problem, self._outline

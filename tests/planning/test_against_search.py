@@ -45,7 +45,10 @@ def test_a_forced_action_is_a_dead_end_only_if_it_really_is(seed):
     if puzzle.least_cost() is None:
         assert isinstance(result, Impossible)
     else:
-        assert puzzle.cost_of(moves_of(result)) is not None
+        cost = puzzle.cost_of(moves_of(result))
+        assert cost is not None
+        # The planner, unlike the oracle, counts no exception for the forced action.
+        assert cost == puzzle.least_cost() or any(law.default for law in puzzle.laws)
 
 
 def rearrangement(seed, blocks):
@@ -64,6 +67,15 @@ def test_two_hundred_blocks_are_rearranged():
     result = solve(case)
     assert result.proven
     assert case.puzzle.cost_of(moves_of(result)) == (0, len(result.actions))
+
+
+def test_a_first_action_is_forced_in_a_large_rearrangement():
+    case = rearrangement(1, 40)
+    free = [thing for thing in case.scene.things if case.scene.is_clear(thing)]
+    lift = Demand(ActionPattern("pickup", free[-1]), 0)
+    result = plan(case.scene, case.goal, case.axioms, 60, [lift])
+    assert result.proven
+    assert case.demanding((free[-1], "hand"), True).cost_of(moves_of(result)) is not None
 
 
 def test_the_oracle_tells_bad_plans_from_the_best():

@@ -87,6 +87,9 @@ def proven_cause(
             Impossible(goal.conditions, goal.untouched) if math.isinf(prover.exceptions) else None
         )
 
+    suspects = [axiom for axiom in problem.axioms if _forbids(axiom, problem.scene)]
+    rules = suspects
+
     def fails_under(some: Sequence[Axiom]) -> bool:
         nonlocal rules
         axioms = tuple(a for a in problem.axioms if a in some or a not in suspects)
@@ -97,7 +100,6 @@ def proven_cause(
     whole = Impossible(problem.goal.conditions, problem.goal.untouched)
     found = smallest_cause(problem, refute, whole)
     goal = Goal(found.conditions, found.untouched)
-    suspects = rules = [axiom for axiom in problem.axioms if _forbids(axiom, problem.scene)]
     with contextlib.suppress(OutOfTime):
         shrink(rules, fails_under)
     seen = instances(problem, tried.draft, tried.broken) if tried else ()

@@ -84,7 +84,7 @@ class Sites:
         left, front, right, back = geometry.usable_area(self._scene, across)
         x, y = self._x, self._y
         inside = (x >= left - SLACK) & (x <= right + SLACK) & (y >= front - SLACK)
-        return inside & (y <= back + SLACK)
+        return np.asarray(inside & (y <= back + SLACK))
 
     def _lies(self, name: str, label: str, sign: int) -> Iterator[str]:
         dx, dy = (sign * (axis[:, None] - axis) for axis in (self._x, self._y))

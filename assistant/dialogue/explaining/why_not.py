@@ -145,6 +145,8 @@ def _cost(episode: Episode, step: int, forced: Plan, best: object, demand: Deman
     tense = tense_of(episode)
     if not isinstance(best, Plan):
         return message(f"why_not.possible.{tense}")
+    if len(forced.exceptions) > len(best.exceptions) and not forced.proven:
+        return message(f"why_not.possible.{tense}")
     if len(forced.exceptions) > len(best.exceptions):
         return message(f"why_not.riskier.{tense}")
     if (extra := len(forced.actions) - len(best.actions)) > 0:

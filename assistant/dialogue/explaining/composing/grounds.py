@@ -93,7 +93,7 @@ def grounds_of_shortfall(
     session: Session, beliefs: Beliefs, literal: Term, lack: Shortfall, tense: Tense
 ) -> Explanation:
     """Why a helper predicate does not hold: the rules that could give it, and what they lack."""
-    facts = [*lack.facts, *map(Not, lack.absent)]
+    facts = lack.premises
     key = "belief.falls_short" if facts else "belief.no_rule_applies"
     said = message(key, claim=tensed(Not(literal), tense), facts=facts_phrase(facts, tense))
     rules = lack.rules[: 0 if session.detail == "brief" else _MOST_RULES_SAID]

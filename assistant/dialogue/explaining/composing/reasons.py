@@ -63,7 +63,7 @@ def reason(
     axiom = group[0].axiom
     direct, beneath = _premises(beliefs, group, with_absent=session.detail == "full")
     lack = _shortfall(beliefs, group)
-    beneath += (f for f in (*lack.facts, *map(Not, lack.absent)) if f not in (*direct, *beneath))
+    beneath += (f for f in lack.premises if f not in (*direct, *beneath))
     direct = [fact for fact in direct if not _is_in_the_name(session, fact)]
     lapsed = [message("reason.lapsed")] * _has_lapsed(session, axiom)
     if not direct:
