@@ -102,6 +102,15 @@ def test_a_stranger_is_described_and_keeps_its_id(world, eyes_on):
         assert math.dist(seen.places["yellow_ball"].position, spot) < 0.01
 
 
+@pytest.mark.parametrize(("gone", "held"), [(["blue"], "blue"), (["blue", "green"], "green")])
+def test_a_hand_that_took_the_wrong_thing_is_told_from_a_loss(world, eyes_on, gone, held):
+    eyes = eyes_on(scene := small_stack())
+    for name in gone:
+        world.remove(name)
+    seen = eyes.look(scene.moved("green", "hand"))
+    assert seen.supports == {"red": "table", "blue": "floor", "green": "table", held: "hand"}
+
+
 @pytest.mark.parametrize(("lift", "cause"), [(None, "pose is unknown"), (0.2, "not see the table")])
 def test_a_bad_calibration_is_named(world, lift, cause):
     world.reset(scene := small_stack())

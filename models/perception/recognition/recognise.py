@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....world.frame import Frame
-from ....world.scene import DEFAULT_TABLE, Scene, Source, Thing
+from ....world.scene import DEFAULT_TABLE, FLOOR, TABLE, Scene, Source, Thing
 from ..points import Labels, Mask
 from .evidence import gather
 from .search import Search
@@ -40,6 +40,37 @@ def recognise(
 
     An object that the catalogue lacks is described and added to the scene.
     """
+    sighting = _read(frames, catalogue, table, expected)
+    if not expected or not (held := expected.held):
+        return sighting
+    # The hand may have closed on something else, which a person had just put on top.
+    for other in _perhaps_in_hand(sighting, catalogue, expected):
+        places = {**expected.moved(held, TABLE).places, other: expected.places[held]}
+        swapped = replace(expected, places=places)
+        second = _read(frames, catalogue, table, swapped)
+        if held in second.numbers and not _perhaps_in_hand(second, catalogue, swapped):
+            return second
+    return sighting
+
+
+def _perhaps_in_hand(sighting: Sighting, catalogue: Collection[str], expected: Scene) -> list[str]:
+    """What has vanished; and, if a stranger has come, what is only remembered."""
+    places = sighting.scene.places
+    has_stranger = len(places) > len(catalogue)
+    return [
+        name
+        for name, place in places.items()
+        if expected.supports.get(name, FLOOR) != FLOOR
+        and (place.support == FLOOR or (has_stranger and place.source is Source.REMEMBERED))
+    ]
+
+
+def _read(
+    frames: Sequence[Frame],
+    catalogue: Mapping[str, Thing],
+    table: tuple[float, float],
+    expected: Scene | None,
+) -> Sighting:
     held = expected.held if expected else None
     loose = {name: thing for name, thing in catalogue.items() if name != held}
     awaited = expected_fits(expected, loose)
