@@ -1,5 +1,6 @@
 """Rule files as axioms."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -64,7 +65,11 @@ def parse_rules(text: str, name: str, origin: Origin) -> tuple[Axiom, ...]:
 
 def read_rules(*paths: Path) -> tuple[Axiom, ...]:
     """Users' rule files. They are read together because they may share helper predicates."""
-    added = tuple(a for p in paths for a in parse_rules(read_text(p), str(p), Origin.FILE))
+    added: tuple[Axiom, ...] = ()
+    for path in paths:
+        if not (rules := parse_rules(read_text(path), str(path), Origin.FILE)):
+            logging.getLogger(__name__).warning("%s: it holds no rules", path)
+        added += rules
     if added:
         check_vocabulary(added, (*built_in(), *closed_world_rules()))
     return added

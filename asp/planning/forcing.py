@@ -19,7 +19,7 @@ def can_be_split(problem: Problem) -> bool:
 
 
 def beginning_as_demanded(problem: Problem, solve: Solver) -> Plan | Impossible | None:
-    """The answer for a demand on the first step, with its actions alone. None if this cannot tell."""
+    """For a demand on the first step: the actions, or why there are none. None if unsure."""
     (demand,), scene = problem.demands, problem.scene
     thing, support = demand.action.thing, demand.action.support
     if demand.step != 0 or thing is None or thing in problem.goal.untouched:

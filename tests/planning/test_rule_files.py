@@ -69,6 +69,11 @@ def test_a_bad_rule_is_refused_with_file_line_and_cause(read, text, cause):
     assert cause in str(refusal.value)
 
 
+def test_a_file_without_rules_gets_a_warning(read, caplog):
+    assert read("% to do\n") == ()
+    assert caplog.messages[0].endswith("mine.lp: it holds no rules")
+
+
 def test_a_missing_full_stop_is_traced_to_its_line(read):
     with pytest.raises(BadFile, match="missing on line 1"):
         read(f"{NO_MUG[:-1]}  % first\n\n{NO_MUG}")

@@ -150,7 +150,8 @@ def _cost(episode: Episode, step: int, forced: Plan, best: object, demand: Deman
     if len(forced.exceptions) > len(best.exceptions):
         return message(f"why_not.riskier.{tense}")
     if (extra := len(forced.actions) - len(best.actions)) > 0:
-        key = "longer" if forced.proven else "longer_found"
+        key = "needless" if demand.step is None else "longer"
+        key = key if forced.proven else "longer_found"
         return message(f"why_not.{key}.{tense}", count=extra, goal=episode.goal)
     return message(f"why_not.as_good.{tense}")
 
