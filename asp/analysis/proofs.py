@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...world.explanations import Derivation
@@ -59,7 +59,7 @@ class Proofs:
             firing = _Firing(axiom, literal, self._literals(present), (*self._literals(absent),))
             self._firings[literal].append(firing)
             alike[number, head, values].append(firing)
-        for record in counted:
+        for record in _without_also_rans(counted):
             for firing in alike[record.args[:3]]:
                 firing.counted += self._literals(record.args[3])
 
@@ -101,3 +101,18 @@ class Proofs:
         premises = dict.fromkeys((*firing.present, *firing.counted))
         because = tuple(self._best[p] for p in premises if p in self._best and p != firing.head)
         return Derivation(firing.head, firing.axiom, because, firing.absent)
+
+
+def _without_also_rans(counted: list[Term]) -> Iterator[Term]:
+    """Of what a #min or a #max ranged over, only the least or the greatest."""
+    ranked: dict[tuple[Argument, ...], list[tuple[int, Term]]] = defaultdict(list)
+    for record in counted:
+        match record.args[4]:
+            case Term(function, (int(value),)):
+                merit = value if function == "max" else -value
+                ranked[*record.args[:3], function].append((merit, record))
+            case _:
+                yield record
+    for rivals in ranked.values():
+        best = max(merit for merit, _ in rivals)
+        yield from (record for merit, record in rivals if merit == best)

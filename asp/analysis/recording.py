@@ -126,7 +126,7 @@ class Rule:
     def recording(self) -> str:
         """Derives `_fired(number, head, present, absent, values)` for each wanted head.
 
-        The literals that an aggregate counted are in `_counted(number, head, values, literals)`.
+        What an aggregate counted is in `_counted(number, head, values, literals, rank)`.
         """
         if isinstance(self.head, Term):
             return self._recording(self.head, ())
@@ -152,10 +152,12 @@ class Rule:
         values = tuple_text(self.variables if groups else ())
         fired = f"_fired({self.number},{head},{tuple_text(present)},{tuple_text(absent)},{values})"
         rules = [f"{fired} :- {'; '.join([f'_wanted({head})', *body])}."]
-        for group in groups:
+        for group, rank in groups:
             body = [f"_fired({self.number},_H,_,_,{values})"]
             counted = tuple_text(self._name_literals(group, fresh, body, keep_sorts=True))
-            rules.append(f"_counted({self.number},_H,{values},{counted}) :- {'; '.join(body)}.")
+            rules.append(
+                f"_counted({self.number},_H,{values},{counted},{rank}) :- {'; '.join(body)}."
+            )
         return "\n".join(rules)
 
     def _name_literals(
@@ -219,7 +221,12 @@ def _anonymous_masked(literal: Term) -> Term:
     return Term(literal.name, tuple(map(mask, literal.args)), literal.negated)
 
 
-def _counted_groups(premise: Premise) -> list[tuple[Premise, ...]]:
+def _counted_groups(premise: Premise) -> list[tuple[tuple[Premise, ...], Argument]]:
+    """Conditions, each with a rank such as `max(N)` if only the extreme instances are telling."""
     if isinstance(premise, Aggregate):
-        return [element.conditions for element in premise.elements]
-    return [(*premise.conditions, premise.claim)] if isinstance(premise, ForAll) else []
+        is_ranked = premise.function in ("min", "max")
+        return [
+            (each.conditions, Term(premise.function, each.terms[:1]) if is_ranked else 0)
+            for each in premise.elements
+        ]
+    return [((*premise.conditions, premise.claim), 0)] if isinstance(premise, ForAll) else []

@@ -57,11 +57,11 @@ class Slice:
     def recording(self) -> str:
         """Follows `_wanted` down from the question, recording the instances on the way."""
         lines = [rule.recording for rule in self.rules]
-        lines.append("_needs(L) :- _fired(_,_,L,_,_). _needs(L) :- _counted(_,_,_,L).")
+        lines.append("_needs(L) :- _fired(_,_,L,_,_). _needs(L) :- _counted(_,_,_,L,_).")
         for width in sorted({width for rule in self.rules for width in rule.widths} - {0}):
             names = [f"L{index}" for index in range(width)]
             lines.append(f"_wanted({';'.join(names)}) :- _needs(({','.join(names)},)).")
-        return "\n".join([*lines, "#show _fired/5. #show _counted/4."])
+        return "\n".join([*lines, "#show _fired/5. #show _counted/5."])
 
     @cached_property
     def reads_history(self) -> bool:

@@ -4,17 +4,21 @@ It shares no code with whybot. An action is (object, support), with "hand" for a
 answer should cite is a list of reasons; a reason is a list of equally good sets of literals.
 """
 
+import math
 import re
 from dataclasses import dataclass, replace
-
-TALLEST_STABLE = 4
 
 
 @dataclass(frozen=True)
 class World:
     on: dict  # each object's support: an object, "table" or "hand"
     small: frozenset
-    irregular: frozenset  # empty for a robot that has not learned that they matter
+    irregular: frozenset
+    tallest_stable: float = 4
+
+    def unlearned(self):
+        """As it is to a robot that knows nothing about stability."""
+        return World(self.on, frozenset(), frozenset(), math.inf)
 
     def beneath(self, thing):
         """Nearest first."""
@@ -110,7 +114,7 @@ def why_not(world, action, goal, step):
         return reasons
     if thing not in world.small and (small := [b for b in tower if b in world.small]):
         reasons.append([base(f"has_size({b},small)", b) for b in small])
-    if len(tower) >= TALLEST_STABLE and thing not in world.beneath(support):
+    if len(tower) >= world.tallest_stable and thing not in world.beneath(support):
         reasons.append([{f"holds(tower_height({support},{len(tower)}),{step})"}])
     return reasons
 
@@ -126,7 +130,7 @@ def instability(world, thing, step):
     tower = [thing, *world.beneath(thing)]
     bases = [each for each in tower[1:] if each in world.small]
     options = [resting_chain(world, thing, b, step) | {f"has_size({b},small)"} for b in bases]
-    if len(tower) > TALLEST_STABLE:
+    if len(tower) > world.tallest_stable:
         options.append({related("on", each, world.on[each], step) for each in tower})
     return [options]
 

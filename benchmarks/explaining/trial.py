@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 import oracle
 
@@ -43,14 +42,14 @@ class Score:
 
 
 class Trial:
-    """`world` is the truth, and `knows` whether the oracle counts irregular surfaces as reasons.
+    """`world` is the truth, and `knows` whether the oracle has the laws of stability.
 
     An object that the robot has not seen cannot be asked about: such a question scores nothing.
     """
 
     def __init__(self, dialogue, world, knows, rng, score):
         self.dialogue, self.truth, self.rng, self.score = dialogue, world, rng, score
-        self.world = world if knows else replace(world, irregular=frozenset())
+        self.world = world if knows else world.unlearned()
 
     def run(self, goal):
         thing, support = goal

@@ -94,6 +94,16 @@ def test_a_count_is_explained_by_what_was_counted(talk):
     }
 
 
+def test_a_maximum_is_explained_by_the_greatest_alone(talk):
+    highest = "#max { M,B : holds(tower_height(B,M),I) }"
+    robot = talk(f"{LIFT}holds(tower_height(A,N),I), N < {highest}.", "blocks")
+    robot.say("/goal in_hand(purple_block)")
+    assert set(robot.say("why didn't you pick up the purple block at step 0?").literals) == {
+        "holds(tower_height(purple_block,2),0)",
+        "holds(tower_height(blue_block,3),0)",
+    }
+
+
 def test_a_helper_that_fails_is_explained_by_each_of_its_rules(talk):
     rules = WEIGHTS + "sturdy(A) :- weight(A,W), W > 5.\nsturdy(A) :- has_size(A,large)."
     answer = ask(talk(rules, "blocks"), having("green_block", "sturdy"))
