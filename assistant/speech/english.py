@@ -8,10 +8,15 @@ from difflib import SequenceMatcher
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
 _MOST_NAMES = 30
-_VERBS = "Pick up, put, place, move, stack, lift, take, grab, set."
+# Whisper leans towards the prompt's sentences, so words that could replace one another in a
+# sentence are only listed.
+_WORD_LISTS = (
+    "Pick up, put down, place, move, stack, lift, take, set. "
+    "On, onto, above, under, below, behind, in front of, next to."
+)
 _EXAMPLE_TALK = (
-    "Put the {} on the {}. Is the {} stable? Could you pick up the {}? What is below the {}? "
-    "Why did you move the {} in step 2? Place the {} next to the {}."
+    "Put the {} on the {}. Is the {} stable? Could you pick up the {}? Grab the {}. "
+    "Why did you do step 2? Why didn't you take the {}? Can you move the {} to the left of the {}?"
 )
 
 _MORE_TALK = (
@@ -25,7 +30,10 @@ _MORE_TALK = (
     "why didn't you put the {} in front of the {}",
     "why can't you put the {} on the {}",
     "why do you believe that the {} is above the {}",
+    "why did you move the {} in step two",
+    "place the {} next to the {}",
     "what is on the {}",
+    "what is below the {}",
     "where is the {}",
     "describe your plan",
     "yes",
@@ -68,7 +76,7 @@ def example_talk(names: Iterable[str], brief: bool = False) -> str:
     distinct = _distinct(names)
     slots = _EXAMPLE_TALK.count("{}")
     talk = _EXAMPLE_TALK.format(*itertools.islice(itertools.cycle(distinct or ["block"]), slots))
-    talk = f"{_VERBS} {talk}" + (" Yes. No. Stop." if brief else "")
+    talk = f"{_WORD_LISTS} {talk}" + (" Yes. No. Stop." if brief else "")
     others = distinct[slots:]
     return f"I see the {', the '.join(others)}. {talk}" if others else talk
 

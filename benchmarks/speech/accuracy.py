@@ -3,6 +3,7 @@
 Usage: python benchmarks/speech/accuracy.py DATA [PART]...
 
 DATA holds kitchen.flac, overheard/*.flac and words/{stop,yes,no}_*.flac.
+Needs Debian's flite, festival, festvox-kdlpc16k and festvox-us-slt-hts.
 """
 
 import argparse

@@ -1,4 +1,7 @@
-"""Synthetic spoken requests. The tuning and report sets share no voice, wording or noise."""
+"""Synthetic spoken requests. The tuning and report sets share no wording or noise.
+
+Of the voices they share only two of Piper's.
+"""
 
 import functools
 import hashlib
@@ -23,13 +26,18 @@ VOICES = {
         "espeak:en-us",
         "flite:awb",
         "espeak:en-us+f3",
-    ),
-    "report": (
         "piper:en_US-ljspeech-medium",
         "piper:en_GB-cori-high",
         "flite:slt",
         "flite:rms",
         "espeak:en-gb",
+    ),
+    "report": (
+        "piper:en_US-ljspeech-medium",
+        "piper:en_GB-cori-high",
+        "festival:ked_diphone",
+        "festival:cmu_us_slt_arctic_hts",
+        "espeak:en-gb-x-rp",
     ),
 }
 WORDINGS = {
@@ -48,8 +56,6 @@ WORDINGS = {
         "Put the {a} behind the {b}.",
         "Lift the {a}, please.",
         "Now put the {a} next to the {b}.",
-    ),
-    "report": (
         "Place the {a} on top of the {b}.",
         "Please put the {a} onto the {b}.",
         "Grab the {a}.",
@@ -62,6 +68,20 @@ WORDINGS = {
         "Where is the {a}?",
         "What is under the {a}?",
         "What would happen if you put the {a} on the {b}?",
+    ),
+    "report": (
+        "Stack the {a} on top of the {b}.",
+        "Would you move the {a} onto the {b}?",
+        "Please pick the {a} up.",
+        "Take the {a} off and put it on the table.",
+        "Put the {a} to the right of the {b}.",
+        "I would like the {a} in front of the {b}.",
+        "Why did you move the {a}?",
+        "Why won't you put the {a} on the {b}?",
+        "How do you know that the {a} is on the table?",
+        "Which object is on top of the {a}?",
+        "Is the {a} behind the {b}?",
+        "What if you moved the {a} onto the {b}?",
     ),
 }
 SCENES = ("thesis_real", "thesis_simulated", "clutter", "blocks")
@@ -106,8 +126,9 @@ def _synthesize(text, engine, name):
         command = {
             "flite": ["flite", "-voice", name, "-t", text, "-o", file.name],
             "espeak": ["espeak-ng", "-v", name, "-s", "160", "-w", file.name, text],
+            "festival": ["text2wave", "-eval", f"(voice_{name})", "-o", file.name],
         }[engine]
-        subprocess.run(command, check=True)
+        subprocess.run(command, input=text, text=True, check=True)
         return read_sound(Path(file.name)).at(RATE)
 
 
