@@ -4,6 +4,7 @@ import argparse
 import random
 import statistics
 import sys
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from support.plan_cases import (
 from support.plan_saying import Robot, moves_in
 
 GOALS_A_RULE_FILE = 5
+TARGET_SECONDS = {"small": 0.2, "small-added": 0.2, "50": 2, "200": 5, "500": 10}
 
 
 def with_bundled_rules(count):
@@ -59,9 +61,14 @@ def solved(robot, case):
     return turn
 
 
-def report(title, turns):
+def report(title, turns, target):
     turns = list(turns)
-    print(f"{title}: {len(turns)} goals")
+    late = [turn for turn in turns if turn["seconds"] > target or turn["status"] == "failed"]
+    kinds = dict(Counter(turn.get("rule", "no added rule") for turn in late))
+    median = statistics.median(turn["seconds"] for turn in turns) * 1000
+    print(
+        f"{title}: {len(turns)} goals, median {median:.0f} ms, {len(late)} over {target} s {kinds}"
+    )
     for status, label in (("ok", "planned"), ("refused", "refused"), ("failed", "out of time")):
         if some := [turn for turn in turns if turn["status"] == status]:
             worst = max(some, key=lambda turn: turn["cpu"])
@@ -91,7 +98,7 @@ def main():
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     for part in parser.parse_args().only:
         title, turns = parts[part]
-        report(title, turns())
+        report(title, turns(), TARGET_SECONDS[part])
 
 
 if __name__ == "__main__":
