@@ -12,7 +12,7 @@ _MOST_NAMES = 30
 # sentence are only listed.
 _WORD_LISTS = (
     "Pick up, put down, place, move, stack, lift, take, set. "
-    "On, onto, above, under, below, behind, in front of, next to."
+    "On, onto, above, below, behind, in front of, next to."
 )
 _EXAMPLE_TALK = (
     "Put the {} on the {}. Is the {} stable? Could you pick up the {}? Grab the {}. "
