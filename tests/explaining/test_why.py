@@ -131,3 +131,10 @@ def test_a_question_may_name_an_earlier_goal(dug_out):
 def test_one_step_is_numbered_both_ways(dug_out):
     answer = ask(dug_out, DescribePlan(when=2)).reply
     assert answer == "In step two, my third action, I picked up the orange block."
+
+
+def test_a_command_with_several_goals_is_told_as_one_plan(dug_out):
+    done = dug_out.say("put the blue block on the red block, then pick up the mug")
+    assert len(dug_out.say("describe your plan").literals) == len(done.actions) == 3
+    dug_out.say("put the mug on the table")
+    assert dug_out.say("describe your plan").reply == "I put the mug on the table."

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from ....asp.analysis.recording import fluent_name
 from ....templates.catalog import templates
@@ -30,6 +30,7 @@ from .why import why_at, why_goal
 
 _MOST_STEPS_SAID = 40
 _MOST_NAMED = 6
+_MOST_GOALS_TOLD = 12
 
 
 def describe_plan(session: Session, request: DescribePlan) -> Explanation:
@@ -45,7 +46,9 @@ def describe_plan(session: Session, request: DescribePlan) -> Explanation:
         said = no_such_step(session) if request.when is not None else message(key)
         return explanation("describe_plan", said)
     if (step := step_in(episode, request.when, of_action=True)) is None:
-        return describe(session, episode)
+        together = _of_one_command(session, episode) if not request.about else [episode]
+        *earlier, last = (describe(session, each) for each in together)
+        return replace(reduce(Explanation.joined, (*earlier, last)), deeper=last.deeper)
     action = episode.actions[step]
     did = message(f"plan.step.{tense_of(episode)}", action=action)
     has_ordinal = step < len(templates()["words.ordinals"])
@@ -57,6 +60,20 @@ def describe_plan(session: Session, request: DescribePlan) -> Explanation:
         literals=[occurs(action.term, step)],
         deeper=partial(why_at, session, episode, step),
     )
+
+
+def _of_one_command(session: Session, episode: Episode) -> list[Episode]:
+    """ "Put A on B, then C on A" is two goals, and is told as one plan."""
+    if (
+        episode is session.episodes[-1]
+        and episode.outcome != "previewed"
+        and session.last_command_moved
+    ):
+        recent = session.episodes[-_MOST_GOALS_TOLD:]
+        for index, each in enumerate(recent):
+            if each.actions and each.states[0] is session.before_each_move[-1]:
+                return [e for e in recent[index:] if e.actions and e.outcome != "previewed"]
+    return [episode]
 
 
 def describe(session: Session, episode: Episode) -> Explanation:
