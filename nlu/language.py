@@ -27,7 +27,7 @@ def additions_folder() -> Path:
 @cache
 def load_language(additions: Path) -> Language:
     files = sorted(path for path in additions.glob("*") if not path.name.startswith("."))
-    lexicon = Lexicon(DATA / "words.toml", (f for f in files if f.suffix.lower() == ".toml"))
+    lexicon = Lexicon(DATA.glob("*.toml"), (f for f in files if f.suffix.lower() == ".toml"))
     grammar = Grammar(
         sorted(DATA.glob("grammar/*.grammar")), (f for f in files if f.suffix.lower() == ".grammar")
     )

@@ -179,7 +179,9 @@ class DidYou:
     """About the conversation's actions: whether, when, how often, to what, and what was asked."""
 
     action: ActionPattern
-    form: Literal["whether", "when", "times", "name", "count", "spared", "asked"] = "whether"
+    form: Literal["whether", "when", "times", "name", "count", "spared", "asked", "steps"] = (
+        "whether"
+    )
     among: frozenset[str] | None = None  # "which blocks did you move"
 
 

@@ -157,8 +157,12 @@ def _preview_of(command: Request) -> Request:
 
 def slots_for(context: Context, request: Request, new: str) -> list[str]:
     """Which of a request's objects a new one may stand for: one of its own kind, or the subject."""
-    named = objects_of(context, request)
-    return (new not in named and alike(context, named, new)) or named[:1]
+    named, things = objects_of(context, request), context.scene.things
+    if len(named) < 2 or new in named:
+        return named[:1]
+    # After "the pig on the ball", "what about the box?" offers a better base, not another load.
+    is_base = things[new].surface == "flat" != things[named[0]].surface
+    return alike(context, named, new) or named[is_base:][:1]
 
 
 def alike(context: Context, ids: list[str], model: str) -> list[str]:

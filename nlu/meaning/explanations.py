@@ -227,7 +227,11 @@ def _preview(
 @requests
 def _preview_again(context: Context, wants: Literal["plan", "count"]) -> Request:
     goal = context.discourse.previewed
-    return asked.Preview(goal, wants) if goal else asked.DescribePlan()
+    if goal:
+        return asked.Preview(goal, wants)
+    return (
+        asked.DidYou(ActionPattern("move"), "steps") if wants == "count" else asked.DescribePlan()
+    )
 
 
 @requests

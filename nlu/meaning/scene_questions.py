@@ -80,8 +80,8 @@ def _moved_ones(
 
 
 @requests
-def _last_asked(context: Context) -> Request:
-    return asked.DidYou(ActionPattern("move"), "asked")
+def _last_goal(context: Context, form: Literal["asked", "steps"]) -> Request:
+    return asked.DidYou(ActionPattern("move"), form)
 
 
 def _some_of(context: Context, ids: tuple[str, ...]) -> frozenset[str] | None:

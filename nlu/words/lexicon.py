@@ -1,7 +1,8 @@
-"""The words of `words.toml`, the bundled file and a user's own."""
+"""The words of the `.toml` files: those bundled, and a user's own."""
 
 import re
 import tomllib
+from collections import ChainMap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,8 @@ _WORDS_ALREADY = frozenset({"were", "well", "wed", "ill", "its", "em", "nt"})
 
 
 class Lexicon:
-    def __init__(self, bundled: Path, added: Iterable[Path] = ()) -> None:
-        data = tomllib.loads(read_text(bundled))
+    def __init__(self, bundled: Iterable[Path], added: Iterable[Path] = ()) -> None:
+        data = dict(ChainMap(*(tomllib.loads(read_text(path)) for path in bundled)))
         for path in added:
             _merge(data, path)
         self.fillers = frozenset(data["fillers"])

@@ -2,7 +2,8 @@
 
 `after: TURN; TURN` starts a conversation, `= MEANING` gives the meaning of the indented sentences
 under it, and `...` in a meaning stands for anything. A line may hold several sentences, with `|`
-between them. Each is read as the next turn of that conversation.
+between them. Each is read as the next turn of that conversation. `/scene NAME` as a turn means a
+file in tests/language/scenes.
 """
 
 import copy
@@ -16,7 +17,7 @@ from whybot.assistant.settings import Settings
 from whybot.world.logic import Axiom, Term
 
 TABLE = Path(__file__).parents[1] / "dialogues" / "conversation" / "table.toml"
-KITCHEN = Path(__file__).parents[1] / "language" / "kitchen.toml"
+SCENES = Path(__file__).parents[1] / "language" / "scenes"
 HARMLESS = "nothing that moves the arm or is remembered"
 
 
@@ -73,7 +74,7 @@ class Listener:
 
     def afresh(self, *earlier):
         for turn in ("forget everything", f"/scene {TABLE}", *earlier):
-            self.dialogue.say(turn.replace("/scene kitchen", f"/scene {KITCHEN}"))
+            self.dialogue.say(re.sub(r"^/scene (\w+)$", rf"/scene {SCENES}/\1.toml", turn))
         self._earlier = earlier
 
     def read(self, sentence):

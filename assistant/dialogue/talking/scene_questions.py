@@ -201,6 +201,10 @@ def _looks(scene: Scene, id: str) -> Iterator[Message]:
 def did_you(session: Session, request: DidYou) -> Answer:
     pattern, form = request.action, request.form
     episodes = [episode for episode in session.episodes if episode.outcome != "previewed"]
+    if form == "steps":
+        latest = session.latest_motion
+        said = message("did.steps", count=len(latest.actions), goal=latest.goal) if latest else None
+        return _answer(said or message("did.not_asked"))
     if form == "asked":
         said = (
             message("did.asked", goal=episodes[-1].goal) if episodes else message("did.not_asked")
