@@ -1,4 +1,4 @@
-"""The scenes that the learning benchmarks share. No seed here was used while tuning."""
+"""The scenes that the learning benchmarks share."""
 
 import argparse
 import io

@@ -148,7 +148,13 @@ class _Merger:
             self._kept.append(replace(reinforced(axiom), evidence=evidence))
 
     def _admit(self, axiom: Axiom) -> None:
-        if self._fits([*self._revision.axioms, *self._kept], axiom):
+        standing = (
+            old
+            for old in self._old.values()
+            if not self._is_refuted(old, self._cases.evidence(old))
+        )
+        others = {str(a): a for a in (*self._revision.axioms, *standing, *self._kept)}
+        if self._fits(list(others.values()), axiom):
             self._kept.append(axiom)
         else:
             self._revision.dropped.append((axiom, "inconsistent"))
@@ -157,7 +163,9 @@ class _Merger:
         """A refuted axiom lingers until it is forgotten, unless it stands in a better one's way."""
         cover = self._cases.cover(conditions(axiom))
         newer = [a for a in self._kept if str(a) not in self._old]
-        versions = (self._cases.cover(conditions(a)) for a in newer if a.head == axiom.head)
+        # A default is no stand-in for a firm rule: one unlucky batch would lift a ban.
+        alike = (a for a in newer if (a.head, a.is_default) == (axiom.head, axiom.is_default))
+        versions = (self._cases.cover(conditions(a)) for a in alike)
         if is_forgotten(axiom):
             self._revision.dropped.append((axiom, "forgotten"))
         elif any((version <= cover).all() for version in versions):
@@ -168,6 +176,8 @@ class _Merger:
             self._revision.axioms.append(axiom)
 
     def _fits(self, others: Sequence[Axiom], axiom: Axiom) -> bool:
+        # One that a person's rule contradicts gives way to it, and must not bar every newcomer.
+        others = [other for other in others if self._learner.consistent([other])]
         task, label = conclusion(axiom) or (None, None)
         opposed = (a for a in others if conclusion(a) == (task, not label) and not a.is_default)
         clash = self._cases.covered_by(opposed) & self._cases.cover(conditions(axiom))

@@ -127,6 +127,11 @@ def test_an_axiom_that_contradicts_a_taught_rule_is_rejected():
     assert (ON_TABLE, "inconsistent") in [(str(a), why) for a, why in revision.dropped]
 
 
+def test_an_old_axiom_that_a_taught_rule_overrules_bars_no_other():
+    taught = rules("-holds(stable(A),I) :- has_size(A,small), step(I).", origin=Origin.TAUGHT)
+    assert IRREGULAR in texts(learn(rules(ON_TABLE), examples(round_tops), taught))
+
+
 def test_a_wrong_axiom_fades_in_three_cycles_however_trusted_it_was():
     (wrong,) = rules("-holds(stable(A),I) :- holds(small_base(A),I), has_size(A,large).")
     known, strengths = (replace(wrong, decay=0.001), *rules(ON_TABLE, IRREGULAR)), []
@@ -135,6 +140,27 @@ def test_a_wrong_axiom_fades_in_three_cycles_however_trusted_it_was():
         strengths += [axiom.strength for axiom in known if str(axiom) == str(wrong)]
     assert strengths == pytest.approx([math.exp(-1), math.exp(-2)])
     assert {(str(a), a.strength) for a in known} == {(ON_TABLE, 1), (IRREGULAR, 1)}
+
+
+def test_one_bad_batch_does_not_soften_a_firm_warning():
+    def world(thing, beneath):
+        return 0.8 * round_tops(thing, beneath)
+
+    shaken = learn(rules(ON_TABLE, IRREGULAR), examples(world))
+    assert IRREGULAR in texts(shaken)
+    assert texts(learn(shaken.axioms, examples(round_tops))) == {ON_TABLE, IRREGULAR}
+
+
+def test_a_new_axiom_may_not_contradict_an_old_one_that_the_batch_left_untested():
+    flat_below = [
+        example
+        for example in examples(lambda _, beneath: len(beneath) >= 2)
+        if not example.facts.subjects(rules(IRREGULAR)[0].body)
+    ]
+    revision = learn(rules(ON_TABLE, IRREGULAR), flat_below)
+    assert {ON_TABLE, IRREGULAR} <= texts(revision)
+    assert Consistency(built_in())(revision.axioms)
+    assert "inconsistent" in [why for axiom, why in revision.dropped if "N <= 2" in str(axiom)]
 
 
 def test_an_axiom_that_nothing_tests_is_left_alone():
