@@ -149,6 +149,8 @@ class _Strategy:
             drift, first, must = None, len(sketch.actions), sketch.must
         else:
             drift = Drift(problem)
+            if cause := causes.by_a_putdown(problem, drift.things):
+                raise _Settled(cause)
             first, must = self._try_despite(drift), drift.errands
         latest = max((demand.step or 0 for demand in problem.demands), default=0)
         few = self._few_objects(must)

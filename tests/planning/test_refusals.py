@@ -4,7 +4,6 @@ import threading
 import time
 
 import pytest
-
 from support.plan_cases import plain_rules, planned, scene_of
 from whybot.world.errors import BadInput
 from whybot.world.goals import Goal, Impossible, Plan, Rests, Unfinished
@@ -52,6 +51,14 @@ def test_a_tower_past_a_height_limit_is_refused_wherever_it_might_stand(objects)
     tower = [Rests(f"b{number + 1}", f"b{number}") for number in range(3)]
     result = planned(scene, *tower, rules=rules)
     assert (result.conditions, lines_blamed(result)) == (tuple(tower), ["added.lp:1"])
+
+
+def test_an_added_effect_does_not_hide_a_forbidden_placement_in_a_large_scene():
+    towers = [[f"t{tower}_{level}" for level in range(5)] for tower in range(10)]
+    rules = """holds(relation(on,t0_4,table),I+1) :- occurs(pickup(robot,t9_4),I).
+    -occurs(putdown(robot,t0_0,t1_0),I) :- step(I)."""
+    result = planned(scene_of(towers), Rests("t2_0", "t3_0"), Rests("t0_0", "t1_0"), rules=rules)
+    assert (result.conditions, lines_blamed(result)) == ((Rests("t0_0", "t1_0"),), ["added.lp:2"])
 
 
 def test_a_table_that_is_too_small_is_named():

@@ -2,13 +2,13 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ....world.errors import BadInput
-from ....world.goals import Condition, Goal, Impossible, Instance
+from ....world.goals import Condition, Goal, Impossible, Instance, Rests
 from ....world.logic import Axiom, Origin, Term
-from ....world.scene import FLOOR, Scene
+from ....world.scene import FLOOR, HAND, Scene
 from ..problem import Draft, OutOfTime, Problem
 from ..relaxation import Deadlock, is_contradictory, must_move, outline
 from ..replay import Judgement, instances, replay
@@ -47,6 +47,18 @@ def by_probes(problem: Problem, probes: Probes | None = None) -> Impossible | No
                 return None
             verdicts = probes.against(touched[0])
     return Impossible(goal.conditions, goal.untouched, probes.instances(verdicts))
+
+
+def by_a_putdown(problem: Problem, drifting: Collection[str]) -> Impossible | None:
+    """Where added effects move things, the arm must still place those that they never move."""
+    for wish in problem.goal.conditions:
+        if isinstance(wish, Rests) and wish.thing not in drifting:
+            if wish.support in (HAND, problem.scene.supports[wish.thing]):
+                continue
+            probes = Probes(replace(problem, goal=Goal((wish,))), wish.thing)
+            if probes.obstacles:
+                return Impossible((wish,), rules=probes.instances(probes.obstacles))
+    return None
 
 
 def by_arrangement(problem: Problem) -> Impossible | None:

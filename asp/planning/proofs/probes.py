@@ -24,7 +24,8 @@ _SHOWN = "#show _broken/3. #show _costly/3. #show _unsteady/2."
 
 
 class Probes:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, putdown_of: str | None = None) -> None:
+        """With `putdown_of`, only that object's last putdown is tried."""
         self._problem = problem
         self._texts: list[str] = []
         self._reasons: dict[tuple[str, str], Verdict] = {}
@@ -32,6 +33,13 @@ class Probes:
         self.displaced: list[str] = []  # what cannot stay where it is
         self.exceptions = 0  # that every plan needs
         self.obstacles: tuple[Verdict, ...] = ()  # together, these rule the goal out
+        if putdown_of:
+            self._probe_last_putdowns([putdown_of], set(problem.scene.things))
+        else:
+            self._probe_all()
+
+    def _probe_all(self) -> None:
+        problem = self._problem
         self._probe_stability()
         self._probe_goal_state()
         placed: set[str] = set()
