@@ -1,5 +1,6 @@
 """Statements about the scene, as the fluents and statics of the rules."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -24,11 +25,22 @@ def when_of(tree: Node | str | None) -> When:
     return max(0, int(tree.args[0]) + shift)
 
 
-def in_the_past(context: Context, when: When, read: Callable[[], Result]) -> Result:
-    """Reads descriptions as things stood then, or else as they stand now."""
+def in_the_past(
+    context: Context,
+    when: When,
+    read: Callable[[], Result],
+    happened: Callable[[Result], bool] = lambda _: True,
+) -> Result:
+    """Reads descriptions as things stood then, or else as they stand now.
+
+    The robot tells look-alikes apart by where they are now, so for those the present comes first,
+    unless that reading asks about something that never `happened`.
+    """
     present, earlier = context.scene, context.situation.earlier
     step = when if isinstance(when, int) else -1 if when == "end" else 0
     if step < len(earlier) and earlier and earlier[step].things.keys() == present.things.keys():
+        if (now := _of_look_alikes(context, read)) is not None and happened(now):
+            return read()
         context.scene = earlier[step]
         mentioned, cost = list(context.mentioned), context.cost
         try:
@@ -40,6 +52,20 @@ def in_the_past(context: Context, when: When, read: Callable[[], Result]) -> Res
         finally:
             context.scene = present
     return read()
+
+
+def _of_look_alikes(context: Context, read: Callable[[], Result]) -> Result | None:
+    """The present reading if it names an object that has namesakes. It leaves no trace."""
+    names = Counter(thing.name for thing in context.scene.things.values())
+    mentioned, taken_as, cost = list(context.mentioned), list(context.taken_as), context.cost
+    try:
+        result = read()
+        named = (context.scene.things[id].name for id in context.mentioned[len(mentioned) :])
+        return result if any(names[name] > 1 for name in named) else None
+    except Trouble:
+        return None
+    finally:
+        context.mentioned, context.taken_as, context.cost = mentioned, taken_as, cost
 
 
 def claims_of(context: Context, things: Node, state: Node) -> tuple[Claim, ...]:

@@ -24,11 +24,19 @@ def _is_to_anywhere(deed: Node) -> bool:
     return deed.name == "put_down" or (deed.name == "put" and deed.args[1].name == "there")
 
 
-def past_deed(context: Context, tree: Node, when: When = None) -> Deed:
+def past_deed(context: Context, tree: Node, when: When = None, taken: bool = True) -> Deed:
     cost = context.cost
     if _is_to_anywhere(tree):
         tree = Node("put_down", tree.args[:1])
-    deed = in_the_past(context, when, lambda: deeds.of(context, tree))
+    actions = context.situation.actions
+    moved = {
+        action.thing for action in (actions[when : when + 1] if type(when) is int else actions)
+    }
+
+    def happened(deed: Deed) -> bool:
+        return not taken or not moved.isdisjoint(deed.things)
+
+    deed = in_the_past(context, when, lambda: deeds.of(context, tree), happened)
     if tree.name == "put":
         # What was done is already so, which makes the question no less likely.
         context.cost = min(context.cost, cost + 1)
@@ -141,7 +149,7 @@ def _why_not(context: Context, tree: Node | None, at: Node | str | None, tense: 
         return asked.WhyNot(when=when)
     if tree.name in ("move", "put_nowhere", "touch", "lift") and is_anything(tree.args[0]):
         return asked.WhyNot(ActionPattern("move"), when, past)
-    deed = past_deed(context, tree, when) if past else deeds.of(context, tree)
+    deed = past_deed(context, tree, when, taken=False) if past else deeds.of(context, tree)
     single = len(deed.conditions) <= 1 and all(isinstance(c, Rests) for c in deed.conditions)
     if single or (deed.verb == "move" and past):
         return asked.WhyNot(pattern_of(context, deed), when, past)

@@ -158,6 +158,8 @@ def _which(
     if state is None or (state.name == "on_table" and (form != "name" or towers)):
         context.group = ids
         return asked.Which(ids, form, towers)
+    if kind is None and state.name == "among" and _is_tower(state.args[0]):
+        return asked.Which(_candidates(context, state.args[0]), form, towers=True)
     if form == "name" and kind is None and state.name == "among" and _is_bare(state.args[0]):
         return _attribute(context, state.args[0], "looks")  # "what is Percy"
     if towers:
