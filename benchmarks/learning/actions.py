@@ -43,10 +43,12 @@ def states():
 
 
 def transitions(axioms):
+    # Heights bear on no action, and with every move open their grounding would never end.
+    rules = [str(axiom) for axiom in axioms if "tower_height" not in str(axiom)]
     found = set()
-    for state in states():
+    for state in set(states()):
         control = clingo.Control(["0", "--warn=none"])
-        control.add("\n".join([*map(str, axioms), ONE_STEP, state]))
+        control.add("\n".join([*rules, ONE_STEP, state]))
         control.ground()
         with control.solve(yield_=True) as models:
             found |= {(state, frozenset(map(str, m.symbols(shown=True)))) for m in models}
