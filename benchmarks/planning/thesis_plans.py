@@ -27,9 +27,7 @@ def scene_and_goals(seed):
     """Five to seven objects, some stacked. Nothing starts on an irregular surface."""
     rng = random.Random(seed)
     things = {
-        f"o{n}": make_thing(
-            f"o{n}", rng.choice(SHAPES), size=rng.choice(list(WIDTHS))
-        )
+        f"o{n}": make_thing(f"o{n}", rng.choice(SHAPES), size=rng.choice(list(WIDTHS)))
         for n in range(rng.randint(5, 7))
     }
     towers = []

@@ -1,5 +1,4 @@
 import pytest
-
 from support.command_line import NO_PHYSICS, whybot
 from whybot.asp.planning.planner import Planner
 
