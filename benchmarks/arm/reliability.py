@@ -126,7 +126,7 @@ def trial(robot, seed, faults, objects):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--goals", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=20_000)
     parser.add_argument("--objects", type=int, nargs=2, default=(7, 9), metavar=("LEAST", "MOST"))
     parser.add_argument("--faults", action="store_true")
     parser.add_argument("--perception", default="camera")

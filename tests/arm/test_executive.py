@@ -229,3 +229,24 @@ def test_a_simulator_that_dies_is_a_failure_with_its_cause(robot):
     before_call(simulator, "move", 2, simulator._child.kill)
     turn = robot.say(STACK)
     assert turn.status == "failed" and "the simulator has stopped" in turn.reply
+
+
+def test_taking_the_wrong_thing_does_not_rename_look_alikes(robot):
+    first, second, top = (make_thing(name, "cube", "purple", "small") for name in "abc")
+    odd = block("orange", "small")
+    tower = [first, second, block("pink", "large"), top]
+    set_table(robot, {(0.2, 0.2): tower, (0.45, 0.2): [odd]})
+    body = robot.session.body
+    before_call(body, "act", 1, lambda: body.move_by_hand(odd.id, "c"))
+    turn = robot.say("/goal on(b,c)")
+    assert turn.status == "ok" and turn.world["b"] == "c" and turn.believed == turn.world
+
+
+def test_what_vanishes_with_a_pickup_is_looked_for_on_the_load(robot):
+    can, pig = make_thing("can", "cylinder", "black"), make_thing("pig", "animal", "green", "small")
+    set_table(robot, {(0.15, 0.2): [block("red"), can], (0.45, 0.2): [pig]})
+    body = robot.session.body
+    before_call(body, "act", 1, lambda: body.move_by_hand("pig", "can"))
+    turn = robot.say("/goal on(pig,red_block)")
+    assert "in case I am carrying the green animal" in turn.reply
+    assert turn.status == "ok" and turn.world["pig"] == "red_block"

@@ -11,7 +11,7 @@ from ....world.errors import WhybotError
 from ....world.goals import Goal, Impossible, Plan, Rests, Unfinished
 from ....world.history import Episode, Surprise
 from ....world.logic import Axiom, Evidence
-from ....world.scene import FLOOR, HAND, Source
+from ....world.scene import FLOOR, HAND, TABLE, Source
 from ...body.motion.mover import Bumped
 from ...events import Acting, Event, Looked, Planned, Said
 from ..explaining.previews import foreseen
@@ -77,6 +77,8 @@ class Attempt:
         detour: Detour | None = None
         while not session.stopped:
             result = detour.plan if detour else session.plan(goal)
+            if isinstance(result, Impossible) and (unloading := (yield from self._unloading())):
+                result = unloading
             if not isinstance(result, Plan):
                 return self._without_plan(result)
             self.episode = replace(self.episode, remaining=result.actions)
@@ -102,6 +104,19 @@ class Attempt:
             if as_planned and self._mishaps.is_one_too_many("unmet"):
                 self.trouble = message("goal.not_as_planned")
         return "stopped"
+
+    def _unloading(self) -> Generator[Event, None, Plan | None]:
+        """What vanished as the hand rose may be riding on its load, where no camera looks."""
+        session, episode, held = self._session, self.episode, self._session.scene.held
+        latest = (each for step, each in episode.surprises if step == len(episode.actions))
+        lost = tuple(Ref(each.thing) for each in latest if each.found == FLOOR)
+        if not (held and lost):
+            return None
+        plan = session.plan(Goal((Rests(held, TABLE),), episode.goal.untouched))
+        if not isinstance(plan, Plan):
+            return None
+        yield Said(session.wording.say(message("acting.unloading", thing=Ref(held), lost=lost)))
+        return plan
 
     def _without_plan(self, result: Impossible | Unfinished) -> Ending:
         if isinstance(result, Impossible):

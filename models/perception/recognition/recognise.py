@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....world.frame import Frame
-from ....world.scene import DEFAULT_TABLE, FLOOR, TABLE, Scene, Source, Thing
+from ....world.scene import DEFAULT_TABLE, FLOOR, TABLE, Placement, Scene, Source, Thing
 from ..points import Labels, Mask
 from .evidence import gather
 from .search import Search
@@ -54,14 +54,18 @@ def recognise(
 
 
 def _perhaps_in_hand(sighting: Sighting, catalogue: Collection[str], expected: Scene) -> list[str]:
-    """What has vanished; and, if a stranger has come, what is only remembered."""
+    """What has vanished or gone out of sight; and, if a stranger has come, all that is unseen."""
     places = sighting.scene.places
     has_stranger = len(places) > len(catalogue)
+
+    def is_suspect(place: Placement, before: Placement) -> bool:
+        newly_unseen = has_stranger or before.source is Source.OBSERVED
+        return place.support == FLOOR or (newly_unseen and place.source is Source.REMEMBERED)
+
     return [
         name
-        for name, place in places.items()
-        if expected.supports.get(name, FLOOR) != FLOOR
-        and (place.support == FLOOR or (has_stranger and place.source is Source.REMEMBERED))
+        for name, before in expected.places.items()
+        if before.support != FLOOR and name in places and is_suspect(places[name], before)
     ]
 
 
