@@ -55,9 +55,11 @@ class Engine:
         )
 
     def save(self, sentence: str, path: str) -> None:
-        # On eSpeak `runAndWait` can return early, or cancel a sentence that follows too closely.
-        while True:
-            self._engine.save_to_file(sentence, path)
-            self._engine.runAndWait()
-            if self._finished.get():
-                return
+        self._engine.save_to_file(sentence, path)
+        self._engine.runAndWait()
+        self._finished.get()  # on eSpeak `runAndWait` can return early
+        if self._engine.driver_name == "espeak":
+            from pyttsx3.drivers import _espeak
+
+            # While eSpeak is still winding down, pyttsx3 would cancel the next sentence.
+            _espeak.Synchronize()
