@@ -44,3 +44,8 @@ def test_a_likelier_reading_never_quietly_changes_the_object_or_drops_a_word(
 ):
     others = [(first, -1), (second, -1 + log(odds))]
     assert DOUBTS.weigh(reading(first), others) == (taken, asks)
+
+
+@pytest.mark.parametrize(("link", "asks"), [("of", False), ("on", True)])
+def test_on_after_a_side_may_be_a_misheard_of(link, asks):
+    assert DOUBTS.weigh(reading(f"Put the pig to the left {link} the mug."), ())[1] is asks

@@ -21,6 +21,8 @@ _SURE_SURPRISE = 0.9  # an unexpected word less sure than this is compared with 
 _MOST_SURPRISES = 2  # with more, the talk is about something else
 # Taking one of these for another changes nothing.
 _SLIGHT = {"a", "the", "now", "please", "could", "would", "will", "can"}
+# After these, Whisper confidently writes "on" for "of", which makes another order.
+_SIDES = {"left", "right", "front"}
 _RIVALS, _RIVAL_REACH = 30, 8  # how many tokens, and how far below the best in log odds
 
 
@@ -84,6 +86,7 @@ class Doubts:
                 doubtful |= share < (_SURE_NEW_NAME if picks_object else _SURE_WORD)
             elif word not in self._slight:
                 doubtful |= certainty[word] < (_SURE_NAME if picks_object else _SURE_WORD)
+            doubtful |= word == "on" and before in _SIDES
             before = word
         return text, doubtful
 
