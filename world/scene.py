@@ -53,7 +53,6 @@ class Source(StrEnum):
     SUPPOSED = "supposed"
     QUALITATIVE = "qualitative"  # the two groundings of spatial relations
     METRIC = "metric"
-    NETWORK = "network"
 
 
 @dataclass(frozen=True, slots=True)

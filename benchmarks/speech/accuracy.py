@@ -112,8 +112,13 @@ def own_voice(recognizer, options):
         voice = open_synthesizer(Settings(speaker=speaker))
         lines = [(line, voice.speak(line).at(RATE)) for line in sentences(ROBOT_TALK)]
         voice.close()
-        obeyed = sum(_talk(recognizer, lines, index)[0] for index in range(len(stops)))
-        print(f"own voice, {speaker}: obeyed {obeyed} of {len(stops) * len(lines)} sentences")
+        alone = [_talk(recognizer, lines, index)[0] for index in range(len(stops))]
+        doubts = [heard.unsure for scenario in alone for heard in scenario.heard]
+        obeyed = doubts.count(False) + sum(len(scenario.stops) for scenario in alone)
+        print(
+            f"own voice, {speaker}, {len(stops) * len(lines)} sentences: "
+            f"obeyed {obeyed}, heard with doubt {doubts.count(True)}"
+        )
         for decibels in (0, -10):
             heard = sum(
                 _talk(recognizer, lines[:4], index, stop, decibels)[1]
@@ -123,7 +128,7 @@ def own_voice(recognizer, options):
 
 
 def _talk(recognizer, lines, index, stop=None, decibels=0):
-    """How many things the robot acted on, and whether one was a timely stop."""
+    """The scenario as it ended, and whether it heard a timely stop."""
     parts = [np.concatenate([audio, silence(0.25)]) for _, audio in lines]
     played = np.concatenate([*parts, silence(2)])
     heard = echo_of(np.tanh(1.2 * played) if index % 2 else played, delay=0.06 + 0.03 * index)
@@ -139,7 +144,7 @@ def _talk(recognizer, lines, index, stop=None, decibels=0):
         scenario.play(heard[start:end].copy(), played=played[start:end])
         start = end
     timely = any(at < time < at + 1.5 for time in scenario.stops)
-    return len(scenario.stops) + len(scenario.heard), timely
+    return scenario, timely
 
 
 PARTS = {"requests": requests, "overheard": overheard, "words": single_words, "echo": own_voice}

@@ -9,9 +9,7 @@ from whybot.assistant.dialogue import routing
 from whybot.assistant.dialogue.session import Session
 from whybot.assistant.dialogue.turns import finished_turn
 from whybot.world.actions import ActionPattern
-from whybot.world.goals import Goal, Rests
 from whybot.world.logic import ANY, Axiom, Origin, Term, holds, occurs
-from whybot.world.requests import Command
 
 
 def ask(dialogue, request, detail="normal"):
@@ -25,14 +23,6 @@ def ask(dialogue, request, detail="normal"):
     except StopIteration as end:
         answer = end.value
     return finished_turn(session, "", answer, session.wording.say_all(answer.messages), 0)
-
-
-def goal(*pairs, untouched=()):
-    return Goal(tuple(Rests(*pair.split(" on ")) for pair in pairs), frozenset(untouched))
-
-
-def do(dialogue, *pairs, untouched=()):
-    return ask(dialogue, Command((goal(*pairs, untouched=untouched),)))
 
 
 def pickup(thing):
