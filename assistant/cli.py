@@ -44,7 +44,7 @@ def _command_for(arguments: list[str]) -> tuple[str, click.Command, list[str]]:
             raise click.UsageError(f"no command '{argument}'; {hint(argument, _SUMMARIES)}")
     listing = "\n".join(f"  {name:<10} {summary}" for name, summary in _SUMMARIES.items())
     ui.epilog = f"\b\nOther commands (each has its own --help):\n{listing}"
-    return "whybot", click.version_option(package_name="whybot")(ui), arguments
+    return "whybot", ui, arguments
 
 
 def run(arguments: list[str]) -> int:

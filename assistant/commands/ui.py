@@ -10,6 +10,7 @@ from .voice_options import with_voice_options
 
 
 @click.command()
+@click.version_option(package_name="whybot")
 @click.option("--voice", is_flag=True, help="Listen on the microphone and answer aloud.")
 @with_voice_options
 @with_settings

@@ -1,5 +1,6 @@
 """Speech through the installed command."""
 
+import jiwer
 import pytest
 from support.command_line import NO_PHYSICS, installed_whybot, whybot
 from support.pulse import DEVICE
@@ -21,7 +22,8 @@ def test_the_thesis_example_from_recordings_to_a_spoken_reply(tmp_path, whisper)
     assert goal["world"]["red_block"] == "orange_block"
     assert why["kind"] == "why" and "below the blue block" in why["reply"]
     heard = " ".join(words(whisper.hear(read_recording(reply), NAMES).text))
-    assert "because i had to" in heard and "below the blue" in heard
+    said = " ".join(words(" ".join(turn["reply"] for turn in done.turns)))
+    assert jiwer.wer(said, heard) < 0.25, heard
 
 
 @pytest.mark.parametrize(
