@@ -110,9 +110,8 @@ class WhybotApp(App[str]):
             self._dialogue.submit(utterance)
 
     @on(Input.Submitted, "Prompt")
-    def _typed(self) -> None:
-        if line := self.prompt.take():
-            self.send(Utterance(line))
+    def _typed(self, submitted: Input.Submitted) -> None:
+        self.send(Utterance(submitted.value))
 
     def on_key(self, event: events.Key) -> None:
         """Typing goes to the prompt from any pane."""

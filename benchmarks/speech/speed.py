@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/speech/speed.py DATA [PART]...
 
-DATA holds kitchen.flac and words/stop_*.flac. Needs PulseAudio, aplay (alsa-utils) and the
-voices that accuracy.py names.
+DATA holds kitchen.flac and words/stop_*.flac. Needs PulseAudio, aplay (alsa-utils), soundfile
+and the voices that accuracy.py names.
 """
 
 import argparse

@@ -100,6 +100,15 @@ async def test_a_pasted_sentence_is_never_cut_at_a_line_break(table):
         assert ui.app.prompt.value == "pick up the red block tomorrow"
 
 
+async def test_keys_typed_ahead_do_not_join_the_line_before(table):
+    async with running_ui(table) as ui:
+        for key in (*"help", "enter", *"xyz"):
+            ui.app.post_message(events.Key(key, "\r" if key == "enter" else key))
+        await ui.until(lambda: ui.app.prompt.value == "xyz")
+        await ui.settle()
+        assert "helpx" not in ui.text() and "xyz" not in ui.text(ui.app.panes.conversation)
+
+
 async def test_help_palette_and_scene_picker(table):
     async with running_ui(table) as ui:
         await ui.say(GOAL)

@@ -77,12 +77,14 @@ class Prompt(Input):
         said, *suggested = (re.findall(r"\w+", text.casefold()) for text in (line, *self._tour[:1]))
         self.offer(self._tour[1:] if said in suggested else ())
 
-    def take(self) -> str:
-        """Empty the line and give what it held."""
+    def key_enter(self, event: events.Key) -> None:
+        """A binding would act later, by when keys typed ahead would have joined the line."""
+        event.stop()
         line, self.value, self._back = self.value.strip(), "", 0
-        if line and (not self._history or self._history[-1] != line):
-            self._history.append(line)
-        return line
+        if line:
+            self.post_message(self.Submitted(self, line))
+            if not self._history or self._history[-1] != line:
+                self._history.append(line)
 
     def fill(self, line: str) -> None:
         self.value = line
