@@ -54,3 +54,11 @@ def test_only_what_was_moved_is_reported_as_done(robot):
 
 def test_a_swap_says_whose_place_each_took(robot):
     assert "the pig in the place of the apple" in robot.say("swap the pig and the apple").reply
+
+
+@pytest.mark.parametrize("line", ["try again", "have another go", "OK, retry that now please"])
+def test_a_refused_goal_can_be_tried_again(robot, line):
+    robot.say("never pick up the mug")
+    assert robot.say("put the mug on the blue block").status == "refused"
+    robot.say("forget that rule")
+    assert robot.say(line).believed["mug"] == "blue_block"
