@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from typing import TypeVar
@@ -56,6 +57,8 @@ def _in_order(
 ) -> Iterator[_Result]:
     import joblib
 
+    # joblib replaces a worker whose memory has grown, and loses none of its jobs.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     parallel = joblib.Parallel(n_jobs=-1, return_as="generator", batch_size=1, timeout=timeout)
     yield from parallel(joblib.delayed(job)() for job in jobs)
 
