@@ -9,7 +9,8 @@ _TAIL = r"(?:please|robot|whybot|now|right|there|no|everything|for|a|one|sec|sec
 # Whatever follows these, halting is the safe reading.
 _HALT = r"(?:sto+p+|sotp|stpo|halt|freeze|abort|cease|e ?stop)"
 # These also open corrections ("wait, the mug"), so they count only when nothing else is said.
-_PAUSE = r"(?:wait|whoa|woah|pause|hold (?:on|it|up|still)|hang on|(?:that ?s |that is )?enough"
+_PAUSE = r"(?:wait|whoa|woah|pause|hold (?:on|it|up|still|your horses)|hang on"
+_PAUSE += r"|(?:that ?s |that is )?enough"
 _PAUSE += r"|(?:do not|don ?t) move|(?:stay|keep|stand) still|cut it out|quit (?:it|moving)"
 _PAUSE += r"|no no no)"
 _STOP = re.compile(rf"(?:{_LEAD} ){{0,8}}(?:{_HALT} .*|(?:{_PAUSE} ){{1,8}}(?:{_TAIL} )*)")
