@@ -10,7 +10,7 @@ from ..world.limits import PLANNING_SECONDS
 
 DEFAULT_SCENE = "thesis_real"
 PERCEPTIONS = ("camera", "truth")
-_A_DAY = 86_400
+MOST_PLANNING_SECONDS = 86_400
 
 
 def default_memory() -> Path:
@@ -43,8 +43,10 @@ class Settings:
     watchable: bool = False  # the arm moves at a real arm's pace, as in the UI
 
     def __post_init__(self) -> None:
-        if not 0 < self.planning_seconds <= _A_DAY:
-            raise BadInput(f"--planning-seconds must be above 0 and at most {_A_DAY}")
+        if not 0 < self.planning_seconds <= MOST_PLANNING_SECONDS:
+            raise BadInput(
+                f"--planning-seconds must be above 0 and at most {MOST_PLANNING_SECONDS}"
+            )
         if self.perception not in PERCEPTIONS:
             raise BadInput(f"--perception must be {' or '.join(PERCEPTIONS)}")
 

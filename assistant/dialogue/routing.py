@@ -39,13 +39,12 @@ _HANDLERS: dict[type, Callable[[Session, Any], Answer | Doing]] = {
 _DETAILS: tuple[r.Detail, ...] = ("brief", "normal", "full")
 _DETAIL_STEPS = {"shorter": -1, "longer": 1, "proof": 2}
 _AGREEING = ("yes", "okay", "go_ahead")
-_MOVING_WORDS = ("resume", "go_ahead", "undo", "restore")
 
 
 def has_consequences(session: Session, request: r.Request) -> bool:
     """Whether it could move the arm or change the memory."""
     if isinstance(request, r.Control):
-        return request.word in _MOVING_WORDS and session.awaiting_yes is None
+        return r.moves_arm(request) and session.awaiting_yes is None
     return r.has_effects(request)
 
 

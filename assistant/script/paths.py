@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from ...world.errors import BadFile
+from ...world.limits import user_path
 from ...world.suggest import find_name
 
 SUFFIX = ".dialogue"
@@ -32,7 +33,7 @@ def scene_for(script: Path, scene: str) -> str:
 
 
 def file_from(script: Path, name: str) -> Path:
-    return script.parent / os.path.expanduser(name)  # noqa: PTH111 - Path's raises on "~typo"
+    return script.parent / user_path(name)
 
 
 def file_for(script: Path, file: Path) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from ...world.errors import BadFile
 from ...world.limits import read_text
 from ...world.suggest import hint
-from ..settings import Settings
+from ..settings import MOST_PLANNING_SECONDS, PERCEPTIONS, Settings
 from .checks import CHECKS, Check
 from .lines import Entry, read_entries
 from .paths import SUFFIX, file_from, is_script, scene_from
@@ -17,10 +17,9 @@ from .paths import SUFFIX, file_from, is_script, scene_from
 SPEAKERS = ("you", "spoken", "mumbled", "audio")
 _CHOICES = {
     "arm": ("sim", "none"),
-    "perception": ("camera", "truth"),
+    "perception": PERCEPTIONS,
     "recognizer": ("whisper", "vosk", "sphinx"),
 }
-_DAY = 86_400
 _SETTINGS = ("scene", "rules", "memory", "without learned", "planning seconds", *_CHOICES)
 _KEYS = (*_SETTINGS, *SPEAKERS, "stop after", "or", *CHECKS)
 
@@ -129,9 +128,11 @@ def _add_setting(script: Script, entry: Entry) -> None:
         case "planning seconds":
             if (
                 not entry.value.replace(".", "", 1).isdecimal()
-                or not 0 < float(entry.value) <= _DAY
+                or not 0 < float(entry.value) <= MOST_PLANNING_SECONDS
             ):
-                raise ValueError(f"'{entry.value}' is not a positive number up to {_DAY}")
+                raise ValueError(
+                    f"'{entry.value}' is not a positive number up to {MOST_PLANNING_SECONDS}"
+                )
             value = float(entry.value)
         case key:
             value = entry.value.casefold()

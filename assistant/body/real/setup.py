@@ -8,6 +8,7 @@ from ....hardware.plugins import ARMS, CAMERAS, find, load
 from ....hardware.remote import ArmProcess
 from ....hardware.rig import Rig, read_rig
 from ....world.devices import Camera
+from ....world.limits import user_path
 from ...settings import Settings, default_memory
 
 
@@ -20,7 +21,7 @@ class Setup:
         self._camera_factory, self._camera_address = find(CAMERAS, self.camera_name)
         if not (settings.is_simulated or settings.is_imagined):
             find(ARMS, settings.arm)
-        self._rig_file = (settings.rig or default_memory() / "rig.toml").expanduser()
+        self._rig_file = user_path(settings.rig or default_memory() / "rig.toml")
 
     @cached_property
     def rig(self) -> Rig:
